@@ -1,0 +1,3 @@
+//! Measures ingest, rebuild and query at scale.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Flags that `query`, `compare` and `cohort` share.

@@ -1,0 +1,1 @@
+//! Flags that say how files are read.

@@ -1,0 +1,91 @@
+//! Two texts into the passages that they share. Everything here is a pure function.
+
+mod align;
+mod evidence;
+
+use serde::{Deserialize, Serialize};
+
+pub use evidence::{Evidence, WordMatch, evidence};
+
+use crate::lexicon::Lexicon;
+use crate::text::{Text, TokenSpan};
+
+/// How a passage differs from its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// The same words in the same order.
+    Verbatim,
+    /// Words changed, added, dropped or moved.
+    Paraphrase,
+    /// Much shorter than the text that it draws on.
+    Summary,
+    /// In another language.
+    Translation,
+}
+
+/// A stretch of the suspicious text and the stretch of a source that it came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Passage {
+    /// Its tokens in the suspicious text.
+    pub here: TokenSpan,
+    /// Its tokens in the source.
+    pub there: TokenSpan,
+    /// How alike the two sides are, from 0 to 1.
+    pub score: f32,
+    /// How it differs from the source.
+    pub kind: Kind,
+}
+
+/// A way of finding passages.
+#[derive(Clone, Debug, Default)]
+pub enum Method {
+    /// Fuzzy word alignment.
+    #[default]
+    Align,
+}
+
+/// What detection is asked to find.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The way of finding passages.
+    pub method: Method,
+    /// Passages with fewer words in the suspicious text, stop words included, are dropped.
+    pub min_words: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { method: Method::default(), min_words: 12 }
+    }
+}
+
+/// A suspicious text, made ready to be compared with any number of sources.
+pub struct Detector<'a> {
+    min_words: u32,
+    prepared: Prepared<'a>,
+}
+
+enum Prepared<'a> {
+    Align(align::Aligner<'a>),
+}
+
+impl<'a> Detector<'a> {
+    /// Does the work on `suspicious` that all its comparisons share.
+    pub fn new(suspicious: &'a Text, lexicon: &'a Lexicon, settings: &'a Settings) -> Self {
+        let prepared = match settings.method {
+            Method::Align => Prepared::Align(align::Aligner::new(suspicious, lexicon)),
+        };
+        Self { min_words: settings.min_words, prepared }
+    }
+
+    /// The passages that came from `source`, in order of position.
+    pub fn passages(&self, source: &Text) -> Vec<Passage> {
+        let mut passages = match &self.prepared {
+            Prepared::Align(aligner) => aligner.passages(source, self.min_words),
+        };
+        passages.retain(|passage| passage.here.len() >= self.min_words);
+        passages.sort_by_key(|passage| (passage.here, passage.there));
+        passages
+    }
+}

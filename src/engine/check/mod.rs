@@ -1,0 +1,1 @@
+//! Checking documents: against an index, against one source, or against each other.

@@ -1,0 +1,3 @@
+//! The one path that wires reading, storage, detection and review together.
+
+pub mod check;

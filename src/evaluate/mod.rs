@@ -1,0 +1,1 @@
+//! PAN's measures of detected passages against labelled ones.

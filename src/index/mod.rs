@@ -1,0 +1,1 @@
+//! Documents into storage, and a suspicious text into candidate regions.

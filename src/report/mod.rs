@@ -1,0 +1,1 @@
+//! Findings into text, JSON, CSV, HTML and PAN XML.

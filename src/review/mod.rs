@@ -1,0 +1,1 @@
+//! Passages into findings: exclusions, the best source, the percentage and flags.

@@ -1,0 +1,48 @@
+//! Which language's rules apply to a word.
+
+use std::borrow::Cow;
+
+use super::english;
+
+/// The rules that a word is analysed by. The word's own script decides, never its neighbours, so
+/// one document can mix languages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    /// Words in the Latin script, and numbers.
+    English,
+    /// Words in any other script, matched as they are written.
+    Other,
+}
+
+impl Language {
+    /// The language of a [normalised](super::normalise()) word.
+    pub fn of(word: &str) -> Self {
+        match word.chars().next() {
+            Some('\0'..='\u{24f}') => Self::English,
+            _ => Self::Other,
+        }
+    }
+
+    /// The stem of a normalised word.
+    pub fn stem(self, word: &str) -> Cow<'_, str> {
+        match self {
+            Self::English => english::stem(word),
+            Self::Other => word.into(),
+        }
+    }
+
+    pub(super) fn is_stop_word(self, word: &str) -> bool {
+        match self {
+            Self::English => english::is_stop_word(word),
+            Self::Other => false,
+        }
+    }
+
+    /// Whether a full stop after `word` leaves the sentence open.
+    pub(super) fn is_abbreviation(self, word: &str) -> bool {
+        match self {
+            Self::English => english::is_abbreviation(word),
+            Self::Other => false,
+        }
+    }
+}

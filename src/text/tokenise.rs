@@ -1,0 +1,161 @@
+//! Where words begin and end.
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::word::WordCache;
+use super::{Rarity, Span, Token};
+
+pub(super) fn tokenise(content: &str) -> Vec<Token> {
+    WordCache::with(|cache| {
+        let mut tokens = Vec::with_capacity(content.len() / 5);
+        let mut from = 0;
+        while let Some(start) = next_start(content, from) {
+            let mut end = word_end(content, start);
+            if let Some(resumed) = after_line_end_hyphen(content, end) {
+                let joined_end = word_end(content, resumed);
+                let [head, tail, joined] = [start..end, resumed..joined_end, start..joined_end]
+                    .map(|range| cache.word(&content[range]).rarity);
+                // "exam-/ple" is one word, but "well-/known" is two, as it is within a line.
+                if joined < Rarity::UNLISTED || head.max(tail) == Rarity::UNLISTED {
+                    end = joined_end;
+                }
+            }
+            let word = cache.word(&content[start..end]);
+            tokens.push(Token { bytes: Span::of(start..end), word });
+            from = end;
+        }
+        tokens
+    })
+}
+
+#[inline]
+fn next_start(content: &str, mut at: usize) -> Option<usize> {
+    loop {
+        let byte = *content.as_bytes().get(at)?;
+        if byte.is_ascii_alphanumeric() {
+            return Some(at);
+        }
+        if byte.is_ascii() {
+            at += 1;
+            continue;
+        }
+        let c = content[at..].chars().next()?;
+        if is_word_char(c) && !is_combining_mark(c) {
+            return Some(at);
+        }
+        at += c.len_utf8();
+    }
+}
+
+#[inline]
+fn word_end(content: &str, start: usize) -> usize {
+    let bytes = content.as_bytes();
+    let mut end = start;
+    while bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
+        end += 1;
+    }
+    match bytes.get(end) {
+        None | Some(b' ' | b'\n') => end,
+        _ => careful_word_end(content, start, end),
+    }
+}
+
+/// Carries a word on from `end` through any script, apostrophes, decimals and invisible characters.
+fn careful_word_end(content: &str, start: usize, mut end: usize) -> usize {
+    let mut last = content[start..end].chars().next_back();
+    let mut rest = content[end..].chars();
+    while let Some(c) = rest.next() {
+        if is_word_char(c) {
+            let is_own_word = |c| is_unspaced(c) && !is_combining_mark(c);
+            if last.is_some_and(|last| is_own_word(c) || (is_unspaced(last) && !is_unspaced(c))) {
+                break;
+            }
+            last = Some(c);
+            end = content.len() - rest.as_str().len();
+        } else if !is_invisible(c) {
+            let (Some(last), Some(next)) = (last, rest.clone().next()) else { break };
+            let joins = match c {
+                '.' | ',' => last.is_numeric() && next.is_numeric(),
+                _ => is_apostrophe(c) && last.is_alphabetic() && next.is_ascii_alphabetic(),
+            };
+            if !joins {
+                break;
+            }
+        }
+    }
+    end
+}
+
+/// Where a word would resume if the text at `at` is a hyphen that ends a line.
+#[inline]
+fn after_line_end_hyphen(content: &str, at: usize) -> Option<usize> {
+    if matches!(content.as_bytes().get(at), None | Some(b' ')) {
+        return None;
+    }
+    let after = content[at..].strip_prefix(['-', '\u{ad}', '\u{2010}'])?;
+    let resumed = after.trim_start_matches([' ', '\t']).strip_prefix(['\r', '\n'])?.trim_start();
+    let is_letter = |c: char| is_word_char(c) && !c.is_numeric();
+    (content[..at].ends_with(is_letter) && resumed.starts_with(is_letter))
+        .then_some(content.len() - resumed.len())
+}
+
+pub(super) fn is_word_char(c: char) -> bool {
+    match c {
+        '\0'..='\x7f' => c.is_ascii_alphanumeric(),
+        // Devanagari without its dandas and abbreviation sign, spared the table look-ups.
+        '\u{900}'..='\u{97f}' => !matches!(c, '।' | '॥' | '॰'),
+        _ => (c.is_alphanumeric() || is_combining_mark(c)) && !is_invisible(c),
+    }
+}
+
+pub(super) fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’')
+}
+
+/// Characters that take no room on the page, and so do not end a word.
+pub(super) fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{e0000}'..='\u{e01ef}'
+    )
+}
+
+/// Scripts written without spaces, in which each character is taken as a word.
+fn is_unspaced(c: char) -> bool {
+    matches!(
+        c,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
+            | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}'
+            | '\u{20000}'..='\u{323af}'
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::text::Text;
+
+    fn words(content: &str) -> Vec<String> {
+        let text = Text::new(content);
+        text.tokens().iter().map(|token| text.spelling(token).to_owned()).collect()
+    }
+
+    #[test]
+    fn keeps_apostrophes_decimals_and_accents_inside_words() {
+        assert_eq!(
+            words("‘Don’t’ pay 7,000.50, naïve 😀 re\u{200b}ader\u{200b}."),
+            ["Don’t", "pay", "7,000.50", "naïve", "re\u{200b}ader"]
+        );
+    }
+
+    #[test]
+    fn joins_a_word_broken_at_a_line_end_but_not_a_compound() {
+        assert_eq!(words("an exam-\nple, long-\nterm"), ["an", "exam-\nple", "long", "term"]);
+    }
+
+    #[test]
+    fn scripts_without_spaces_give_a_token_a_character() {
+        assert_eq!(words("ab漢字cd"), ["ab", "漢", "字", "cd"]);
+    }
+}

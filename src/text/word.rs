@@ -1,0 +1,93 @@
+//! What is known about a word, worked out once for each spelling.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Language, Rarity, normalise};
+
+/// Spellings remembered by each thread: more saves stemming, fewer saves memory.
+const CACHE_LIMIT: usize = 200_000;
+
+/// Longer tokens are not words of any language, and stemming them could take quadratic time.
+const LONGEST_STEMMED: usize = 120;
+
+/// The hash of a word's stem. It is the same in every process, so indexes can store it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stem(pub u32);
+
+impl Stem {
+    /// The hash of a stem that is spelled out.
+    pub fn of(stem: &str) -> Self {
+        Self(xxh3_64(stem.as_bytes()) as u32)
+    }
+}
+
+/// The hash of a word's normalised spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Form(pub u32);
+
+/// A word apart from its place in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word {
+    /// Equal for the inflections of one word.
+    pub stem: Stem,
+    /// Equal for the spellings of one inflection.
+    pub form: Form,
+    /// How rare the stem is in ordinary prose.
+    pub rarity: Rarity,
+    /// Whose rules analysed it.
+    pub language: Language,
+    /// Whether it is a function word, such as "the".
+    pub is_stop: bool,
+    pub(super) is_abbreviation: bool,
+}
+
+impl Word {
+    /// Analyses one word as it is written.
+    pub fn of(spelling: &str) -> Self {
+        let form = normalise(spelling);
+        let language = Language::of(&form);
+        let stem = match form.len() {
+            ..=LONGEST_STEMMED => Stem::of(&language.stem(&form)),
+            _ => Stem::of(&form),
+        };
+        Self {
+            stem,
+            form: Form(xxh3_64(form.as_bytes()) as u32),
+            rarity: Rarity::of(stem, language),
+            language,
+            is_stop: language.is_stop_word(&form),
+            is_abbreviation: language.is_abbreviation(&form),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct WordCache(FxHashMap<u64, Word>);
+
+impl WordCache {
+    /// Lends this thread's cache.
+    pub(super) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static CACHE: RefCell<WordCache> = RefCell::default());
+        CACHE.with_borrow_mut(work)
+    }
+
+    #[inline]
+    pub(super) fn word(&mut self, spelling: &str) -> Word {
+        let key = xxh3_64(spelling.as_bytes());
+        match self.0.get(&key) {
+            Some(&word) => word,
+            None => self.learn(key, spelling),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, key: u64, spelling: &str) -> Word {
+        if self.0.len() >= CACHE_LIMIT {
+            self.0.clear();
+        }
+        *self.0.entry(key).or_insert(Word::of(spelling))
+    }
+}
