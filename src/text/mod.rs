@@ -4,9 +4,12 @@
 //! document therefore analyses exactly as it does in place, and neither letter case nor the way
 //! lines are wrapped changes the result.
 
+mod devanagari;
 mod english;
 mod language;
 mod locator;
+pub(crate) mod lookalike;
+pub(crate) mod marathi;
 mod normalise;
 mod printable;
 mod rarity;

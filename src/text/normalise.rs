@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::lookalike;
 use super::tokenise::{is_apostrophe, is_word_char};
 
 /// A token's text in lower case and Unicode form NFKC, without invisible characters or the hyphen
@@ -10,7 +11,7 @@ pub fn normalise(spelling: &str) -> String {
     if spelling.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return spelling.to_ascii_lowercase();
     }
-    spelling
+    lookalike::unmask(spelling)
         .chars()
         .map(|c| if is_apostrophe(c) { '\'' } else { c })
         .filter(|&c| is_word_char(c) || matches!(c, '\'' | '.'))

@@ -1,0 +1,1 @@
+//! One spelling for Devanagari words that look the same.

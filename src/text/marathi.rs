@@ -1,0 +1,1 @@
+//! Marathi stems, stop words and abbreviations.
