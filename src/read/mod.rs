@@ -1,25 +1,26 @@
 //! Bytes into text.
+//!
+//! [`inputs`] finds the documents in files, folders, archives and JSON Lines. It opens none of
+//! them, so the costly step, [`Input::read`], can run on any thread.
+//!
+//! ```
+//! use cribcheck::read::{Input, Options};
+//!
+//! let input = Input::from_bytes("essay.txt", b"Un caf\xe9 cr\xe8me".to_vec(), &Options::default());
+//! assert_eq!(input.read()?.text, "Un café crème");
+//! # Ok::<(), cribcheck::read::Failure>(())
+//! ```
 
-use serde::{Deserialize, Serialize};
+mod document;
+mod error;
+mod find;
+mod formats;
+mod input;
+mod options;
+mod own_report;
 
-/// What a reader got out of a file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Document {
-    /// The text that all offsets refer to.
-    pub text: String,
-    /// What the text alone cannot tell.
-    pub reading: Reading,
-}
-
-/// What a reader learned about a file besides its text. An index stores it with each revision.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
-    /// The code point at which each page starts; empty for a format without pages.
-    pub page_starts: Vec<u32>,
-    /// Pages whose text could not be read, counted from 1.
-    pub unread_pages: Vec<u32>,
-    /// What could not be read, and why, a sentence each.
-    pub problems: Vec<String>,
-    /// Disguises that were undone, a sentence each.
-    pub disguises: Vec<String>,
-}
+pub use document::{Document, Reading};
+pub use error::{Error, Failure};
+pub use find::{Inputs, id_of, inputs, inputs_in, one, total_size};
+pub use input::{Input, Metadata};
+pub use options::{Limits, Options, Worker};
