@@ -30,7 +30,9 @@ pub enum Error {
         known: u32,
     },
     /// The index holds no documents, so a search would clear anything.
-    #[error("the index at {0} is empty, so nothing was checked; add sources with `cribcheck ingest`")]
+    #[error(
+        "the index at {0} is empty, so nothing was checked; add sources with `cribcheck ingest`"
+    )]
     Empty(String),
     /// Another writer did not finish in time.
     #[error("the index is being written by {0}; try again when it has finished")]

@@ -29,7 +29,8 @@ impl<'a> Memory<'a> {
     /// Indexes `texts`, identical ones once.
     pub fn new(texts: impl IntoIterator<Item = &'a Text>) -> Self {
         let texts: Vec<_> = texts.into_iter().collect();
-        let analyse = |&text: &&'a Text| (text, ContentHash::of(text.as_str()), terms::chunks(text));
+        let analyse =
+            |&text: &&'a Text| (text, ContentHash::of(text.as_str()), terms::chunks(text));
         let analysed: Vec<_> = texts.par_iter().map(analyse).collect();
 
         let mut contents = FxHashMap::default();
@@ -42,7 +43,8 @@ impl<'a> Memory<'a> {
                     postings.extend(chunk.terms.iter().map(|&term| (term, address)));
                 }
                 let locator = Locator::new(text.as_str());
-                let locate = |chunk: &terms::Chunk| (chunk.bytes, locator.position(chunk.bytes.start));
+                let locate =
+                    |chunk: &terms::Chunk| (chunk.bytes, locator.position(chunk.bytes.start));
                 Content { text, chunks: chunks.iter().map(locate).collect(), members: Vec::new() }
             });
             stored.members.push(member);
