@@ -1,0 +1,119 @@
+//! From a word as it is written to the lemmas that the tables know.
+
+use super::synset::Parts;
+use super::table::{Meaning, Senses};
+use super::{Lexicon, PartOfSpeech, SynsetId, english};
+use crate::text::{Language, normalise};
+
+/// One way to read a word, out of context.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// The form that a dictionary lists.
+    pub lemma: String,
+    /// Its part of speech.
+    pub part: PartOfSpeech,
+    /// How often a sense-tagged corpus has it; 0 if nobody counted.
+    pub uses: u16,
+    /// Its senses, commonest first in each table.
+    pub synsets: Vec<SynsetId>,
+}
+
+/// A table's entry for one of a form's possible lemmas.
+pub(super) struct Match<'a> {
+    pub lemma: &'a str,
+    pub parts: Parts,
+    pub uses: u16,
+    pub senses: Senses<'a>,
+}
+
+impl Lexicon {
+    /// Every reading of a word that the tables know, likeliest first.
+    pub fn readings(&self, spelling: &str) -> Vec<Reading> {
+        let mut readings: Vec<Reading> = Vec::new();
+        self.each_match(&normalise(spelling), |found| {
+            for part in found.parts.iter() {
+                if !readings.iter().any(|seen| seen.part == part && seen.lemma == found.lemma) {
+                    let (lemma, synsets) =
+                        (found.lemma.to_owned(), self.synsets(found.lemma, part));
+                    readings.push(Reading { lemma, part, uses: found.uses, synsets });
+                }
+            }
+        });
+        readings.sort_by_key(|reading| std::cmp::Reverse(reading.uses));
+        readings
+    }
+
+    /// The lemma of a word as it is written, given its part of speech. Words that no table knows
+    /// get the likeliest by rule.
+    pub fn lemma(&self, spelling: &str, part: PartOfSpeech) -> String {
+        let form = normalise(spelling);
+        let mut best: Option<(u16, String)> = None;
+        self.each_match(&form, |found| {
+            if found.parts.contains(part) && best.as_ref().is_none_or(|best| found.uses > best.0) {
+                best = Some((found.uses, found.lemma.to_owned()));
+            }
+        });
+        match (best, Language::of(&form)) {
+            (Some((_, lemma)), _) => lemma,
+            (None, Language::English) => english::guess(&form, part),
+            (None, _) => form,
+        }
+    }
+
+    /// Visits the entries of every lemma that a normalised form can have.
+    pub(super) fn each_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
+        let mut offer = |lemma: &str, parts: Parts| {
+            for entry in self.entries(lemma) {
+                let Some(parts) = parts.shared_with(entry.parts) else { continue };
+                match entry.meaning {
+                    Meaning::Senses(senses) => {
+                        visit(&Match { lemma, parts, uses: entry.uses, senses })
+                    }
+                    Meaning::FormOf(regular) if lemma == form => {
+                        self.each_entry(regular, parts, &mut visit)
+                    }
+                    Meaning::FormOf(_) => {}
+                }
+            }
+        };
+        match Language::of(form) {
+            Language::English => english::candidates(form, &mut offer),
+            _ => offer(form, Parts::ALL),
+        }
+    }
+
+    fn each_entry(&self, lemma: &str, parts: Parts, visit: &mut impl FnMut(&Match)) {
+        for entry in self.entries(lemma) {
+            if let (Some(parts), Meaning::Senses(senses)) =
+                (parts.shared_with(entry.parts), entry.meaning)
+            {
+                visit(&Match { lemma, parts, uses: entry.uses, senses });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PartOfSpeech::*;
+    use super::*;
+
+    #[test]
+    fn english_lemmas_follow_rules_exceptions_and_frequency() {
+        let lexicon = Lexicon::builtin();
+        for (spelling, part, lemma) in [
+            ("Geese", Noun, "goose"),
+            ("saw", Verb, "see"),
+            ("saw", Noun, "saw"),
+            ("hoping", Verb, "hope"),
+            ("running", Verb, "run"),
+            ("churches", Noun, "church"),
+            ("boss", Noun, "boss"),
+            ("teacher's", Noun, "teacher"),
+            ("happier", Adjective, "happy"),
+            ("smartphones", Noun, "smartphone"),
+        ] {
+            assert_eq!(lexicon.lemma(spelling, part), lemma);
+        }
+    }
+}
