@@ -1,0 +1,192 @@
+#!/usr/bin/env python3
+"""Generates the corpora that the public ones lack, into the data folder. The output is seeded.
+
+model-rewrites  the paragraphs of benches/rewrites, set into Wikipedia text
+spun            130-word passages of Wikipedia with 80% of their replaceable words swapped for synonyms
+one-sentence    15-word sentences of Wikipedia, copied exactly
+honest          two-page excerpts of news, books and web pages, with nothing planted in them
+
+A Wikipedia source keeps its file name, so the truth also holds for an index of all `wikipedia`.
+`spun` needs WordNet 3.0's data.* and *.exc files in the data folder's `wordnet`.
+"""
+
+import json
+import random
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import common
+from spinner import FUNCTION_WORDS, Spinner
+
+CASES = 600
+HOST_WORDS = 500
+SPUN_WORDS = 130
+SPUN_SHARE = 0.8
+SENTENCE_WORDS = 15
+TWO_PAGES = 1000
+
+SENTENCE_START = re.compile(r"(?<=[a-z]{3}[.!?]) (?=[A-Z])")
+
+
+class Planted(NamedTuple):
+    """A text, and the place of a passage in it."""
+
+    text: str
+    offset: int
+    length: int
+
+
+class Corpus:
+    """A corpus being written."""
+
+    def __init__(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / "src").mkdir(parents=True)
+        (folder / "susp").mkdir()
+        (folder / "pairs").touch()
+        (folder / "truth.jsonl").touch()
+        self.folder = folder
+
+    def write(self, name: str, text: str, mode: str = "w") -> None:
+        with (self.folder / name).open(mode, encoding="utf-8", newline="") as file:
+            file.write(text)
+
+    def add_document(self, number: int, text: str, source: str | None = None) -> str:
+        name = f"suspicious-document{number:05}.txt"
+        self.write(f"susp/{name}", text)
+        if source:
+            self.write("pairs", f"{name} {source}\n", "a")
+        return name
+
+    def add_case(self, number: int, here: Planted, source: str, there: Planted, kind: str) -> None:
+        self.write(f"src/{source}", there.text)
+        case = {"document": self.add_document(number, here.text, source), "offset": here.offset, "length": here.length}
+        case |= {"source": source, "source_offset": there.offset, "source_length": there.length, "kind": kind}
+        self.write("truth.jsonl", json.dumps(case) + "\n", "a")
+
+
+def read(path: Path) -> str:
+    return path.read_bytes().decode("utf-8-sig")
+
+
+def shuffled(folder: Path, chance: random.Random) -> list[Path]:
+    paths = sorted(folder.iterdir())
+    chance.shuffle(paths)
+    return paths
+
+
+def is_english_prose(text: str) -> bool:
+    words = text.lower().split()
+    return sum(word in FUNCTION_WORDS for word in words) > 0.25 * len(words)
+
+
+def excerpt(text: str, words: int, chance: random.Random) -> str | None:
+    """Consecutive paragraphs of about `words` words, unwrapped, if `text` has that much prose."""
+    breaks = r"\s*\n\s*\n\s*" if text.count("\n") > len(text) / 100 else r"\s*\n\s*"
+    paragraphs = [paragraph.split() for paragraph in re.split(breaks, text)]
+    remaining, starts = 0, []
+    for start in reversed(range(len(paragraphs))):
+        remaining += len(paragraphs[start])
+        if remaining >= words:
+            starts.append(start)
+    if not starts:
+        return None
+    taken: list[list[str]] = []
+    for paragraph in paragraphs[chance.choice(starts) :]:
+        taken.append(paragraph)
+        if sum(map(len, taken)) >= words:
+            break
+    result = "\n\n".join(" ".join(paragraph) for paragraph in taken if paragraph)
+    return result if sum(map(len, taken)) < 1.4 * words and is_english_prose(result) else None
+
+
+def excerpts(folder: Path, words: int, chance: random.Random) -> Iterator[str]:
+    """An excerpt of each file in turn, going round again for as long as more are wanted."""
+    seen: set[str] = set()
+    while True:
+        for path in shuffled(folder, chance):
+            if (text := excerpt(read(path), words, chance)) and text not in seen:
+                seen.add(text)
+                yield text
+
+
+def plant(passage: str, host: str, chance: random.Random) -> Planted:
+    """Sets `passage` between two sentences of `host`, or as a paragraph of its own."""
+    between_sentences = [match.end() for match in SENTENCE_START.finditer(host)]
+    between_paragraphs = [match.end() for match in re.finditer("\n\n", host)] or [0]
+    inline = between_sentences and chance.random() < 0.5
+    at = chance.choice(between_sentences if inline else between_paragraphs)
+    return Planted(host[:at] + passage + (" " if inline else "\n\n") + host[at:], at, len(passage))
+
+
+def model_rewrites(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    hosts = excerpts(data / "wikipedia", HOST_WORDS, chance)
+    files = sorted((common.ROOT / "benches/rewrites").glob("*.txt"))
+    topics = [block.splitlines()[1:] for file in files for block in read(file).strip().split("\n\n")]
+    for number, lines in enumerate(topics, 1):
+        planted = {
+            role: plant(paragraph, next(hosts), chance) for role, paragraph in (line.split(": ", 1) for line in lines)
+        }
+        source = f"source-document{number:05}.txt"
+        corpus.add_case(number, planted["rewrite"], source, planted["original"], "rewritten")
+        if "honest" in planted:
+            corpus.add_document(1000 + number, planted["honest"].text, source)
+
+
+def wikipedia_passages(data: Path, pattern: str, chance: random.Random) -> Iterator[tuple[str, Planted]]:
+    """From each article, one stretch of prose that starts a sentence and matches `pattern`."""
+    starting = re.compile(rf"(?:^|(?<=[a-z]{{3}}[.!?] ))(?=[A-Z]){pattern}", re.MULTILINE)
+    for path in shuffled(data / "wikipedia", chance):
+        text = read(path)
+        if matches := [match for match in starting.finditer(text) if is_english_prose(match[0])]:
+            match = chance.choice(matches)
+            yield path.name, Planted(text, match.start(), len(match[0]))
+
+
+def plant_wikipedia(
+    data: Path, corpus: Corpus, chance: random.Random, pattern: str, change: Callable[[str], str], kind: str
+) -> None:
+    hosts = excerpts(data / "books/src", HOST_WORDS, chance)
+    for number, (name, there) in zip(range(1, CASES + 1), wikipedia_passages(data, pattern, chance)):
+        passage = change(there.text[there.offset : there.offset + there.length])
+        corpus.add_case(number, plant(passage, next(hosts), chance), name, there, kind)
+
+
+def spun(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    spinner = Spinner(data / "wordnet")
+    pattern = rf"(?:\S+ +){{{SPUN_WORDS - 1}}}\S+"
+    plant_wikipedia(data, corpus, chance, pattern, lambda text: spinner.spin(text, SPUN_SHARE, chance), "spun")
+
+
+def one_sentence(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    # No hyphens or inner full stops, so that everyone counts the same 15 words.
+    pattern = rf"(?:[\"(]?\w+(?:'s)?[\")]?[,;:]? ){{{SENTENCE_WORDS - 1}}}\w{{3,}}\.(?= [A-Z]|$)"
+    plant_wikipedia(data, corpus, chance, pattern, lambda text: text, "verbatim")
+
+
+def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    shares = [("rewrite/src", 60, 750), ("books/src", 200, TWO_PAGES), ("pan13/src", 340, TWO_PAGES)]
+    number = 0
+    for folder, count, words in shares:
+        for _, text in zip(range(count), excerpts(data / folder, words, chance)):
+            number += 1
+            corpus.write("origins", f"{corpus.add_document(number, text)} {folder}\n", "a")
+
+
+GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "honest": honest}
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--only", choices=GENERATORS, nargs="+", default=list(GENERATORS))
+    args = parser.parse_args()
+    for name in args.only:
+        GENERATORS[name](args.data, Corpus(args.data / name), random.Random(name))
+        print(name, len(list((args.data / name / "susp").iterdir())), "documents")
+
+
+if __name__ == "__main__":
+    main()
