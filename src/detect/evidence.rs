@@ -1,8 +1,8 @@
 //! Which words of a passage were kept, swapped for a synonym, or changed.
 
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::align::{self, Area, Pair};
 use crate::lexicon::Lexicon;
 use crate::text::{Text, TokenSpan};
 
@@ -31,13 +31,30 @@ pub struct Evidence {
 pub fn evidence(
     (suspicious, here): (&Text, TokenSpan),
     (source, there): (&Text, TokenSpan),
-    _lexicon: &Lexicon,
+    lexicon: &Lexicon,
 ) -> Evidence {
-    let mark = |these: &[crate::text::Token], those: &[crate::text::Token]| {
-        let stems: FxHashSet<_> = those.iter().map(|token| token.word.stem).collect();
-        let mark = |same| if same { WordMatch::Same } else { WordMatch::Changed };
-        these.iter().map(|token| mark(stems.contains(&token.word.stem))).collect()
-    };
-    let (a, b) = (&suspicious.tokens()[here.range()], &source.tokens()[there.range()]);
-    Evidence { here: mark(a, b), there: mark(b, a) }
+    let unmarked = |span: TokenSpan| vec![WordMatch::Changed; span.len() as usize];
+    let mut evidence = Evidence { here: unmarked(here), there: unmarked(there) };
+    let pair = Pair { suspicious, source, bounds: Area { here, there } };
+    for link in align::word_links(&pair, lexicon) {
+        let mark = if link.is_synonym() { WordMatch::Synonym } else { WordMatch::Same };
+        evidence.here[(link.here - here.start) as usize] = mark;
+        evidence.there[(link.there - there.start) as usize] = mark;
+    }
+    evidence
+}
+
+#[cfg(test)]
+mod tests {
+    use super::WordMatch::{Changed, Same, Synonym};
+    use super::*;
+
+    #[test]
+    fn tells_kept_swapped_and_changed_words_apart() {
+        let ours = Text::new("The pupils bought glossy textbooks");
+        let theirs = Text::new("The students bought a textbook");
+        let marks = evidence((&ours, ours.whole()), (&theirs, theirs.whole()), &Lexicon::builtin());
+        assert_eq!(marks.here, [Same, Synonym, Same, Changed, Same]);
+        assert_eq!(marks.there, [Same, Synonym, Same, Changed, Same]);
+    }
 }

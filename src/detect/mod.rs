@@ -1,6 +1,7 @@
 //! Two texts into the passages that they share. Everything here is a pure function.
 
-mod align;
+#[doc(hidden)]
+pub mod align;
 mod evidence;
 
 use serde::{Deserialize, Serialize};

@@ -73,6 +73,12 @@ impl<Unit: Copy> Span<Unit> {
         self.start.max(other.start).saturating_sub(self.end.min(other.end))
     }
 
+    /// The span with `margin` more positions on each side, as far as `bounds` allow.
+    pub fn widened(self, margin: u32, bounds: Self) -> Self {
+        let start = self.start.saturating_sub(margin).max(bounds.start);
+        Self::new(start, self.end.saturating_add(margin).min(bounds.end))
+    }
+
     /// The shortest span that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self::new(self.start.min(other.start), self.end.max(other.end))

@@ -1,42 +1,181 @@
-//! The default method: runs of shared words, joined across small gaps.
+//! The default method: fuzzy word alignment.
+//!
+//! Shared content words (`anchors`) are strung into `chains`. Around each chain every word is
+//! linked to its twin or a synonym (`links`); from those links, small fitted networks choose the
+//! passage's `ends` and accept or reject it by its `likeness`. Last, `summary` looks for runs of
+//! sentences that draw on a whole stretch of the source.
+//!
+//! Only the program that fits the networks needs the public items here.
 
-use rustc_hash::FxHashMap;
+mod anchors;
+mod bag;
+mod chains;
+mod ends;
+mod found;
+mod joining;
+mod likeness;
+mod links;
+mod network;
+mod pair;
+mod parameters;
+mod summary;
 
+pub use network::{Decision, FEATURES, HIDDEN, Judge, Model, Network, Proposal};
+pub use pair::{Area, Pair};
+pub use parameters::Parameters;
+
+use rustc_hash::FxHashSet;
+
+use self::anchors::Anchors;
+use self::bag::Bag;
+use self::chains::Chain;
+use self::found::Found;
+use self::likeness::Likeness;
+use self::links::{Bond, Link};
+use self::summary::Surroundings;
 use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
-use crate::text::{Span, Stem, Text, Token};
+use crate::text::{Span, Text};
 
+/// The default method, bound to a suspicious text.
 pub(super) struct Aligner<'a> {
-    trigrams: FxHashMap<[Stem; 3], usize>,
-    _lexicon: &'a Lexicon,
-}
-
-fn trigrams(tokens: &[Token]) -> impl Iterator<Item = ([Stem; 3], usize)> {
-    tokens.windows(3).map(|w| [w[0].word.stem, w[1].word.stem, w[2].word.stem]).zip(0..)
+    suspicious: &'a Text,
+    lexicon: &'a Lexicon,
 }
 
 impl<'a> Aligner<'a> {
     pub(super) fn new(suspicious: &'a Text, lexicon: &'a Lexicon) -> Self {
-        Self { trigrams: trigrams(suspicious.tokens()).collect(), _lexicon: lexicon }
+        Self { suspicious, lexicon }
     }
 
     pub(super) fn passages(&self, source: &Text, _min_words: u32) -> Vec<Passage> {
-        let mut runs: Vec<(Passage, u32)> = Vec::new();
-        for (trigram, j) in trigrams(source.tokens()) {
-            let Some(&i) = self.trigrams.get(&trigram) else { continue };
-            let (here, there) = (Span::of(i..i + 3), Span::of(j..j + 3));
-            let near = |p: &Passage| p.here.distance(here) < 20 && p.there.distance(there) < 20;
-            match runs.iter_mut().rev().take(8).find(|(p, _)| near(p)) {
-                Some((p, hits)) => {
-                    (p.here, p.there, *hits) = (p.here.hull(here), p.there.hull(there), *hits + 1)
-                }
-                None => runs.push((Passage { here, there, score: 0.0, kind: Kind::Verbatim }, 1)),
+        let bounds = Area { here: self.suspicious.whole(), there: source.whole() };
+        let pair = Pair { suspicious: self.suspicious, source, bounds };
+        align(&pair, self.lexicon, &Parameters::default(), Model::shipped())
+    }
+}
+
+/// The passages of a pair, in order. No two of them share a word of the suspicious text.
+pub fn align(
+    pair: &Pair,
+    lexicon: &Lexicon,
+    parameters: &Parameters,
+    judge: &dyn Judge,
+) -> Vec<Passage> {
+    let anchors = Anchors::find(pair, parameters);
+    let chains = chains::find(&anchors.list, pair.bounds.there, parameters);
+    let mut seeds: Vec<&Chain> =
+        chains.iter().filter(|chain| chain.score >= parameters.weakest_seed).collect();
+    if seeds.is_empty() {
+        return Vec::new();
+    }
+    seeds.sort_by(|a, b| b.score.total_cmp(&a.score));
+
+    let (bag, found) = (Bag::new(&anchors), Found::default());
+    let mut alignment = Alignment {
+        pair,
+        lexicon,
+        parameters,
+        judge,
+        anchors: &anchors,
+        chains: &chains,
+        bag,
+        found,
+    };
+    alignment.add_passages(&seeds);
+    alignment.add_summaries(&seeds);
+    alignment.found.into_passages()
+}
+
+/// The linked words of a pair whose bounds are known to be one passage.
+pub(super) fn word_links(pair: &Pair, lexicon: &Lexicon) -> Vec<Link> {
+    let parameters = Parameters::default();
+    let anchors = Anchors::find(pair, &parameters);
+    let mut chains = chains::find(&anchors.list, pair.bounds.there, &parameters);
+    chains.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut guide: Vec<_> = chains.into_iter().flat_map(|chain| chain.anchors).collect();
+    // A summary's words come from anywhere, so lone words count too, after the chains.
+    guide.extend(&anchors.list);
+    let mut links = links::find(pair, pair.bounds, &guide, lexicon);
+    links.retain(|link| link.bond != Bond::MovedStopWord);
+    links
+}
+
+struct Alignment<'a> {
+    pair: &'a Pair<'a>,
+    lexicon: &'a Lexicon,
+    parameters: &'a Parameters,
+    judge: &'a dyn Judge,
+    anchors: &'a Anchors,
+    chains: &'a [Chain],
+    bag: Bag<'a>,
+    found: Found,
+}
+
+impl Alignment<'_> {
+    fn add_passages(&mut self, seeds: &[&Chain]) {
+        // A chain that was tried as part of one core would only grow into the same core again.
+        let mut tried = FxHashSet::default();
+        for seed in seeds {
+            let Some(room) = self.found.room_around(seed.middle().here, self.pair.bounds.here)
+            else {
+                continue;
+            };
+            let Some(seed) = seed.clipped(room).filter(|_| !tried.contains(&seed.area)) else {
+                continue;
+            };
+            let pair = Pair { bounds: Area { here: room, ..self.pair.bounds }, ..*self.pair };
+            let (core, members) =
+                joining::grow(seed, self.chains, &pair, &mut self.bag, self.parameters, self.judge);
+            tried.extend(members);
+            if core.score >= self.parameters.weakest_core
+                && let Some(passage) = self.passage(&pair, &core)
+            {
+                self.found.insert(passage);
             }
         }
-        let scored = |(p, hits): (Passage, u32)| {
-            let score = ((hits + 2) as f32 / p.here.len() as f32).min(1.0);
-            Passage { score, kind: if score > 0.9 { p.kind } else { Kind::Paraphrase }, ..p }
-        };
-        runs.into_iter().filter(|&(_, hits)| hits > 6).map(scored).collect()
+    }
+
+    fn passage(&mut self, pair: &Pair, core: &Chain) -> Option<Passage> {
+        let around = core.area.widened(ends::REACH, pair.bounds);
+        let links = links::find(pair, around, &core.anchors, self.lexicon);
+        let area = ends::settle(pair, core.area, &links, self.anchors, &mut self.bag, self.judge);
+        let likeness = Likeness::measure(pair, area, &links, self.anchors);
+        let reused = self.found.source_share_taken(area.there);
+        let proposal = likeness.proposal(pair, area, core.score, self.bag.overlap(area), reused);
+        let odds = self.judge.choose(Decision::Passage, area, &[proposal]).1;
+        (likeness.is_undeniable || odds > self.parameters.passage_odds)
+            .then(|| likeness.passage(area))
+    }
+
+    /// Each summary takes the place of the passages inside it.
+    fn add_summaries(&mut self, seeds: &[&Chain]) {
+        let mut tried = vec![0; self.pair.bounds.here.len() as usize];
+        let offset = self.pair.bounds.here.start;
+        for seed in
+            seeds.iter().take_while(|seed| seed.score >= self.parameters.weakest_summary_seed)
+        {
+            let middle = seed.middle().here;
+            let is_settled = |passage: &Passage| {
+                passage.kind == Kind::Summary
+                    || passage.here.len() > summary::LONGEST
+                    || passage.score > 0.9 && passage.here.len() > 50
+            };
+            if tried[(middle - offset) as usize] > 0
+                || self.found.overlapping(Span::new(middle, middle + 1)).iter().any(is_settled)
+            {
+                continue;
+            }
+            let surroundings =
+                Surroundings::of(seed.area, self.pair, self.anchors, self.parameters);
+            let Some(run) = surroundings.best_run(middle) else { continue };
+            let here = surroundings.area(run).here;
+            tried[(here.start - offset) as usize..(here.end - offset) as usize].fill(1);
+            let run = surroundings.settle(run, self.judge);
+            let passages = self.found.overlapping(surroundings.area(run).here);
+            if let Some(summary) = surroundings.judge(run, self.chains, &passages, self.judge) {
+                self.found.replace_with(summary);
+            }
+        }
     }
 }

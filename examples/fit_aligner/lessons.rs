@@ -1,0 +1,143 @@
+//! The aligner's questions on a labelled pair, each with what its answers would cost.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use cribcheck::detect::align::{
+    Area, Decision, FEATURES, Judge, Model, Pair, Parameters, Proposal, align,
+};
+use cribcheck::lexicon::Lexicon;
+use cribcheck::text::{Text, TokenSpan};
+
+use crate::corpus::{Case, Example};
+
+/// An unlabelled area that has this share of its 3-grams in common is real reuse that the corpus
+/// left out, so it teaches nothing.
+const UNLABELLED_REUSE: f32 = 0.3;
+
+/// One question. With one proposal it asks yes or no, and a cost of 0 means yes.
+pub struct Lesson {
+    pub decision: Decision,
+    pub features: Vec<[f32; FEATURES]>,
+    pub costs: Vec<f32>,
+    pub weight: f32,
+}
+
+pub fn collect(example: &Example, lexicon: &Lexicon, model: &Model, weight: f32) -> Vec<Lesson> {
+    let has_learned_to_join =
+        model.0[Decision::Join as usize].rows.as_flattened().iter().any(|&w| w != 0.0);
+    let recorder =
+        Recorder { example, model, weight, has_learned_to_join, lessons: RefCell::default() };
+    let pair =
+        Pair { suspicious: &example.suspicious, source: &example.source, bounds: example.bounds };
+    align(&pair, lexicon, &Parameters::default(), &recorder);
+    recorder.lessons.into_inner()
+}
+
+struct Recorder<'a> {
+    example: &'a Example,
+    model: &'a Model,
+    weight: f32,
+    /// Until it has, the labels decide, so that the lessons reach whole passages.
+    has_learned_to_join: bool,
+    lessons: RefCell<Vec<Lesson>>,
+}
+
+impl Judge for Recorder<'_> {
+    fn choose(&self, decision: Decision, subject: Area, proposals: &[Proposal]) -> (Area, f32) {
+        let is_summary = matches!(decision, Decision::Summary | Decision::SummaryEnd);
+        let costs = match decision {
+            Decision::Join => self.belonging(subject, proposals[0].area),
+            Decision::Passage | Decision::Summary => self.verdict(proposals[0].area, is_summary),
+            Decision::PassageEnd | Decision::SummaryEnd => {
+                self.misplacement(subject, proposals, is_summary)
+            }
+        };
+        let answer = costs.as_ref().map(|costs| costs[0]);
+        let features = proposals.iter().map(|proposal| proposal.features).collect();
+        let lesson = costs.map(|costs| Lesson { decision, features, costs, weight: self.weight });
+        self.lessons.borrow_mut().extend(lesson);
+        match (decision, answer) {
+            (Decision::Join, Some(cost)) if !self.has_learned_to_join => {
+                (proposals[0].area, 0.5 - cost)
+            }
+            _ => self.model.choose(decision, subject, proposals),
+        }
+    }
+}
+
+impl Recorder<'_> {
+    fn touching(&self, area: Area) -> impl Iterator<Item = &Case> {
+        let touches = move |case: &&Case| {
+            case.area.here.overlap(area.here) > 0 && case.area.there.overlap(area.there) > 0
+        };
+        self.example.cases.iter().filter(touches)
+    }
+
+    /// Yes if most of what `joined` adds to `core` is in the case that `core` is in.
+    fn belonging(&self, core: Area, joined: Area) -> Option<Vec<f32>> {
+        let inside = |case: &Case, area: Area| {
+            case.area.here.overlap(area.here) + case.area.there.overlap(area.there)
+        };
+        let Some(case) = self.touching(core).max_by_key(|case| inside(case, core)) else {
+            let is_chance = self.touching(joined).next().is_none()
+                && self.shared_trigrams(joined) < UNLABELLED_REUSE / 2.0;
+            return is_chance.then(|| vec![1.0]);
+        };
+        let added = joined.here.len() + joined.there.len() - core.here.len() - core.there.len();
+        let belongs = (inside(case, joined) - inside(case, core)) * 3 >= added * 2;
+        (case.kind != "summary").then(|| vec![f32::from(!belongs)])
+    }
+
+    fn verdict(&self, area: Area, is_summary: bool) -> Option<Vec<f32>> {
+        let of_its_kind = self.touching(area).filter(|case| (case.kind == "summary") == is_summary);
+        let covered: u32 = of_its_kind.map(|case| case.area.here.overlap(area.here)).sum();
+        if covered * 2 >= area.here.len() {
+            return Some(vec![0.0]);
+        }
+        let is_labelled =
+            self.example.cases.iter().any(|case| case.area.here.overlap(area.here) > 0);
+        let is_wrong = match is_summary {
+            true => covered == 0 && (is_labelled || self.shared_trigrams(area) < UNLABELLED_REUSE),
+            false => !is_labelled && self.shared_trigrams(area) < UNLABELLED_REUSE,
+        };
+        is_wrong.then(|| vec![1.0])
+    }
+
+    fn shared_trigrams(&self, area: Area) -> f32 {
+        let trigrams = |text: &Text, span: TokenSpan| -> HashSet<_> {
+            let windows = text.tokens()[span.range()].array_windows::<3>();
+            windows.map(|tokens| tokens.map(|token| token.word.stem)).collect()
+        };
+        let (ours, theirs) = (
+            trigrams(&self.example.suspicious, area.here),
+            trigrams(&self.example.source, area.there),
+        );
+        ours.intersection(&theirs).count() as f32 / ours.len().max(1) as f32
+    }
+
+    /// How far each proposal puts its moving end from the true one, as a share of the case.
+    fn misplacement(
+        &self,
+        middle: Area,
+        proposals: &[Proposal],
+        is_summary: bool,
+    ) -> Option<Vec<f32>> {
+        let (first, last) = (proposals.first()?.area, proposals.get(1..)?.last()?.area);
+        let moves_start =
+            (first.here.start, first.there.start) != (last.here.start, last.there.start);
+        let end = |span: TokenSpan| if moves_start { span.start } else { span.end };
+        let cases = self.touching(middle).filter(|case| (case.kind == "summary") == is_summary);
+        let truth = cases.min_by_key(|case| end(case.area.here).abs_diff(end(middle.here)))?.area;
+        let cost = |proposal: &Proposal| {
+            let here = end(proposal.area.here).abs_diff(end(truth.here));
+            let there =
+                if is_summary { here } else { end(proposal.area.there).abs_diff(end(truth.there)) };
+            let length =
+                truth.here.len() + if is_summary { truth.here.len() } else { truth.there.len() };
+            // In a long passage a sentence is a tiny share, yet a reader sees it just as well.
+            ((here + there) as f32 / length.clamp(1, 300) as f32).min(1.0)
+        };
+        Some(proposals.iter().map(cost).collect())
+    }
+}

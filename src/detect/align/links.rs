@@ -1,0 +1,221 @@
+//! A word-for-word alignment around a chain: each word is linked to at most one other, the same
+//! word if there is one near, or else a synonym.
+
+use super::anchors::Anchor;
+use super::pair::{Area, Pair};
+use crate::lexicon::{Lexicon, SynsetId};
+use crate::text::{Text, Token, TokenSpan};
+
+const NONE: u32 = u32::MAX;
+
+/// How far from its expected place the same content word is looked for.
+const SAME_WORD_REACH: u32 = 60;
+/// The same for a synonym, which turns up by chance more often.
+const SYNONYM_REACH: u32 = 20;
+/// The same for a stop word that keeps its place among changed words.
+const STOP_WORD_REACH: u32 = 2;
+/// The same for a stop word that was moved.
+const MOVED_STOP_WORD_REACH: u32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bond {
+    SameWord,
+    Synonym,
+    StopWord,
+    /// Weak evidence: any two texts share many of these.
+    MovedStopWord,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub here: u32,
+    pub there: u32,
+    pub(super) bond: Bond,
+}
+
+impl Link {
+    pub(crate) fn is_synonym(&self) -> bool {
+        self.bond == Bond::Synonym
+    }
+
+    pub(super) fn is_in(&self, area: Area) -> bool {
+        area.here.contains(self.here) && area.there.contains(self.there)
+    }
+
+    /// Whether both its words come straight after those of `earlier`.
+    pub(super) fn follows(&self, earlier: &Self) -> bool {
+        (self.here, self.there) == (earlier.here + 1, earlier.there + 1)
+    }
+}
+
+/// The links inside `area`, in order of position in the suspicious text.
+pub(super) fn find(pair: &Pair, area: Area, guide: &[Anchor], lexicon: &Lexicon) -> Vec<Link> {
+    let mut linker = Linker::new(pair.here(area.here), pair.there(area.there));
+    let place = |anchor: &Anchor| (anchor.here - area.here.start, anchor.there - area.there.start);
+    // Phrases go first, so that a lone word cannot take a phrase's partner.
+    for least in [3, 2, 1] {
+        for (here, there) in guide.iter().map(place) {
+            if (0..least).all(|ahead| linker.can_link(here + ahead, there + ahead)) {
+                linker.link_run(here, there);
+            }
+        }
+    }
+    linker.link_each(false, SAME_WORD_REACH, Linker::link_run);
+    linker.link_synonyms(pair, area, lexicon);
+    linker.link_each(true, STOP_WORD_REACH, Linker::link_run);
+    linker.link_each(true, MOVED_STOP_WORD_REACH, |linker, here, there| {
+        linker.link(here, there, Bond::MovedStopWord)
+    });
+
+    let link = |(here, &(there, bond)): (u32, &(u32, Bond))| {
+        (there != NONE).then(|| Link { here, there: there + area.there.start, bond })
+    };
+    (area.here.start..).zip(&linker.partners).filter_map(link).collect()
+}
+
+/// Works in positions counted from the start of the area.
+struct Linker<'a> {
+    here: &'a [Token],
+    partners: Vec<(u32, Bond)>,
+    /// The stem of each source word, or `NONE` once it is linked.
+    free_stems: Vec<u32>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(here: &'a [Token], there: &[Token]) -> Self {
+        let free_stems = there.iter().map(|token| token.word.stem.0).collect();
+        Self { here, partners: vec![(NONE, Bond::SameWord); here.len()], free_stems }
+    }
+
+    fn is_free(&self, here: u32) -> bool {
+        self.partners.get(here as usize).is_some_and(|partner| partner.0 == NONE)
+    }
+
+    fn can_link(&self, here: u32, there: u32) -> bool {
+        self.is_free(here)
+            && self.free_stems.get(there as usize) == Some(&self.here[here as usize].word.stem.0)
+    }
+
+    fn link(&mut self, here: u32, there: u32, bond: Bond) {
+        self.partners[here as usize] = (there, bond);
+        self.free_stems[there as usize] = NONE;
+    }
+
+    /// Links two equal words, and the equal words on both sides of them.
+    fn link_run(&mut self, here: u32, there: u32) {
+        if self.can_link(here, there) {
+            self.extend(here, there, 1);
+            self.extend(here.wrapping_sub(1), there.wrapping_sub(1), -1);
+        }
+    }
+
+    fn extend(&mut self, mut here: u32, mut there: u32, step: i32) {
+        while self.can_link(here, there) {
+            let is_stop = self.here[here as usize].word.is_stop;
+            self.link(here, there, if is_stop { Bond::StopWord } else { Bond::SameWord });
+            (here, there) = (here.wrapping_add_signed(step), there.wrapping_add_signed(step));
+        }
+    }
+
+    /// Each unlinked word of one class, with where the links before and after it would put it.
+    fn unlinked(&self, is_stop: bool) -> Vec<(u32, [u32; 2])> {
+        let mut words = Vec::new();
+        let (mut from, mut before) = (0, None);
+        let links = (0..).zip(&self.partners).filter(|(_, partner)| partner.0 != NONE);
+        let diagonals = links.map(|(here, partner)| (here, Some(partner.0 as i32 - here as i32)));
+        for (until, after) in diagonals.chain([(self.here.len() as u32, None)]) {
+            let diagonals = [before.or(after), after.or(before)].map(Option::unwrap_or_default);
+            for here in from..until {
+                if self.here[here as usize].word.is_stop == is_stop {
+                    words.push((here, diagonals.map(|shift| here.saturating_add_signed(shift))));
+                }
+            }
+            (from, before) = (until + 1, after);
+        }
+        words
+    }
+
+    /// The source position nearest to an expected one, among those that `find` offers.
+    fn nearest<Found: Iterator<Item = usize>>(
+        &self,
+        expected: [u32; 2],
+        reach: u32,
+        find: impl Fn(std::ops::Range<usize>) -> Found,
+    ) -> Option<u32> {
+        let around = |centre: u32| {
+            let end = ((centre + reach + 1) as usize).min(self.free_stems.len());
+            let start = (centre.saturating_sub(reach) as usize).min(end);
+            find(start..end).map(|there| ((there as u32).abs_diff(centre), there as u32)).min()
+        };
+        let second = (expected[0] != expected[1]).then(|| around(expected[1])).flatten();
+        around(expected[0]).into_iter().chain(second).min().map(|(_, there)| there)
+    }
+
+    fn link_each(&mut self, is_stop: bool, reach: u32, link: impl Fn(&mut Self, u32, u32)) {
+        for (here, expected) in self.unlinked(is_stop) {
+            let stem = self.here[here as usize].word.stem.0;
+            let stems = &self.free_stems;
+            let equal = |range: std::ops::Range<usize>| {
+                // `contains` is vectorised, and usually says no.
+                let range = if stems[range.clone()].contains(&stem) { range } else { 0..0 };
+                range.filter(move |&there| stems[there] == stem)
+            };
+            if let Some(there) = self.nearest(expected, reach, equal)
+                && self.is_free(here)
+            {
+                link(self, here, there);
+            }
+        }
+    }
+
+    fn link_synonyms(&mut self, pair: &Pair, area: Area, lexicon: &Lexicon) {
+        let theirs =
+            Meanings::of(pair.source, area.there, lexicon, |at| self.free_stems[at] != NONE);
+        let ours = Meanings::of(pair.suspicious, area.here, lexicon, |at| self.is_free(at as u32));
+        for (here, expected) in self.unlinked(false) {
+            let sketch = ours.sketches[here as usize];
+            if sketch == 0 {
+                continue;
+            }
+            let shares_a_meaning = |&there: &usize| {
+                sketch & theirs.sketches[there] != 0
+                    && self.free_stems[there] != NONE
+                    && ours.at(here as usize).iter().any(|id| theirs.at(there).contains(id))
+            };
+            let synonyms = |range: std::ops::Range<usize>| range.filter(shares_a_meaning);
+            if let Some(there) = self.nearest(expected, SYNONYM_REACH, synonyms) {
+                self.link(here, there, Bond::Synonym);
+            }
+        }
+    }
+}
+
+/// The synsets of some content words of a span.
+struct Meanings {
+    synsets: Vec<SynsetId>,
+    starts: Vec<u32>,
+    /// A bit for each synset: words whose sketches do not meet share none.
+    sketches: Vec<u128>,
+}
+
+impl Meanings {
+    fn of(text: &Text, span: TokenSpan, lexicon: &Lexicon, wanted: impl Fn(usize) -> bool) -> Self {
+        let length = span.len() as usize;
+        let mut synsets = Vec::with_capacity(length * 2);
+        let (mut starts, mut sketches) = (vec![0; length + 1], vec![0; length]);
+        for (at, token) in text.tokens()[span.range()].iter().enumerate() {
+            if !token.word.is_stop && wanted(at) {
+                lexicon.synsets_into(text, token, &mut synsets);
+                let bit = |id: &SynsetId| 1 << (id.0.wrapping_mul(0x9e37_79b1) >> 25);
+                sketches[at] =
+                    synsets[starts[at] as usize..].iter().fold(0, |bits, id| bits | bit(id));
+            }
+            starts[at + 1] = synsets.len() as u32;
+        }
+        Self { synsets, starts, sketches }
+    }
+
+    fn at(&self, position: usize) -> &[SynsetId] {
+        &self.synsets[self.starts[position] as usize..self.starts[position + 1] as usize]
+    }
+}

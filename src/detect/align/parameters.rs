@@ -1,0 +1,78 @@
+//! The aligner's tuned constants. Weights are in nats, and distances in tokens.
+
+/// Constants that decide which stretches reach the fitted networks.
+#[derive(Clone, Debug)]
+pub struct Parameters {
+    /// Anchors allowed for each occurrence of a stem: more finds shuffled text in long documents,
+    /// fewer is quicker.
+    pub anchors_per_occurrence: f32,
+    /// The most that one shared word can weigh: more trusts names, which one topic also shares.
+    pub most_surprise: f32,
+    /// Added to the length of both texts when a word's local frequency is taken: more forgives
+    /// repeats in short texts.
+    pub smoothing_tokens: f32,
+    /// The share of its rarity that a matching stop word beside an anchor adds.
+    pub stop_word_share: f32,
+    /// What opening a chain costs.
+    pub opening_cost: f32,
+    /// What each step in a chain costs.
+    pub step_cost: f32,
+    /// What each unmatched content word costs: more keeps chains tight, less bridges rewording.
+    pub skip_cost: f32,
+    /// What leaving the diagonal costs, for each natural-log unit of the shift.
+    pub shift_cost: f32,
+    /// What a step backwards in the source costs besides: less follows shuffled words.
+    pub backward_cost: f32,
+    /// The longest step forwards: more bridges rewording, and takes in stray words.
+    pub longest_step: f32,
+    /// How far a chain's score may fall from its peak before the chain ends.
+    pub greatest_drop: f32,
+    /// The longest step backwards in the source.
+    pub longest_step_back: f32,
+    /// The weakest chain that can be joined to another.
+    pub weakest_chain: f32,
+    /// The weakest chain that others are joined to: less finds more, slowly.
+    pub weakest_seed: f32,
+    /// The weakest joined chains that are aligned word by word.
+    pub weakest_core: f32,
+    /// The weakest chain around which a summary is looked for.
+    pub weakest_summary_seed: f32,
+    /// The log-odds at which chains are joined: less keeps passages whole, more keeps strays out.
+    pub joining_odds: f32,
+    /// What a content word that the source lacks costs a summary.
+    pub summary_miss_cost: f32,
+    /// The weakest run of sentences that is judged as a summary.
+    pub weakest_summary: f32,
+    /// The log-odds at which a passage is reported: more accuses less, and misses more.
+    pub passage_odds: f32,
+    /// The same for a summary.
+    pub summary_odds: f32,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            anchors_per_occurrence: 4.0,
+            most_surprise: 9.0,
+            smoothing_tokens: 500.0,
+            stop_word_share: 0.5,
+            opening_cost: 7.0,
+            step_cost: 1.5,
+            skip_cost: 0.7,
+            shift_cost: 1.2,
+            backward_cost: 0.5,
+            longest_step: 32.0,
+            greatest_drop: 25.0,
+            longest_step_back: 24.0,
+            weakest_chain: 7.0,
+            weakest_seed: 11.0,
+            weakest_core: 14.0,
+            weakest_summary_seed: 14.0,
+            joining_odds: 0.0,
+            summary_miss_cost: 1.2,
+            weakest_summary: 25.0,
+            passage_odds: 0.0,
+            summary_odds: 0.0,
+        }
+    }
+}
