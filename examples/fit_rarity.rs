@@ -15,14 +15,18 @@ use cribcheck::text::{Language, Rarity, Text, normalise};
 /// A stem counts at most this share of one document, so that no document's topic looks common.
 const MOST_OF_ONE_DOCUMENT: f64 = 0.002;
 
-/// A stem from fewer documents says more about the corpus than about the language.
-const FEWEST_DOCUMENTS: u32 = 4;
+/// A stem from fewer documents says more about the corpus than about the language. In a corpus of
+/// under a million words, as Marathi's is, even two documents show that a stem is not rare.
+fn fewest_documents(words: f64) -> u32 {
+    if words < 1e6 { 2 } else { 4 }
+}
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1);
     let language = Language::of(&arguments.next().context("usage: fit_rarity WORD FOLDER...")?);
     let folders: Vec<String> = arguments.collect();
     let mut shares: HashMap<String, (f64, u32)> = HashMap::new();
+    let mut words = 0.0;
     for folder in &folders {
         let mut counts: HashMap<String, (f64, u32)> = HashMap::new();
         let mut total = 0.0;
@@ -41,6 +45,7 @@ fn main() -> Result<()> {
                 entry.1 += 1;
             }
         }
+        words += total;
         for (stem, (count, documents)) in counts {
             let entry = shares.entry(stem).or_default();
             entry.0 += count / total / folders.len() as f64;
@@ -51,7 +56,7 @@ fn main() -> Result<()> {
     let mut levels: BTreeMap<u8, Vec<String>> = BTreeMap::new();
     for (stem, (share, documents)) in shares {
         let level = (-share.ln() * f64::from(Rarity::STEPS)).round() as u8;
-        if level < Rarity::UNLISTED.0 && documents >= FEWEST_DOCUMENTS {
+        if level < Rarity::UNLISTED.0 && documents >= fewest_documents(words) {
             levels.entry(level).or_default().push(stem);
         }
     }

@@ -3,6 +3,7 @@
 use super::synset::Parts;
 use super::table::{Meaning, Senses};
 use super::{Lexicon, PartOfSpeech, SynsetId, english};
+use crate::text::marathi::{self, Class};
 use crate::text::{Language, normalise};
 
 /// One way to read a word, out of context.
@@ -56,13 +57,22 @@ impl Lexicon {
         match (best, Language::of(&form)) {
             (Some((_, lemma)), _) => lemma,
             (None, Language::English) => english::guess(&form, part),
+            (None, Language::Marathi) => marathi::guess(&form, class_of(part)),
             (None, _) => form,
         }
     }
 
     /// Visits the entries of every lemma that a normalised form can have.
     pub(super) fn each_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
-        let mut offer = |lemma: &str, parts: Parts| {
+        match Language::of(form) {
+            Language::English => self.each_english_match(form, visit),
+            Language::Marathi => self.each_marathi_match(form, visit),
+            _ => self.each_entry(form, Parts::ALL, &mut visit),
+        }
+    }
+
+    fn each_english_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
+        english::candidates(form, &mut |lemma, parts| {
             for entry in self.entries(lemma) {
                 let Some(parts) = parts.shared_with(entry.parts) else { continue };
                 match entry.meaning {
@@ -75,11 +85,28 @@ impl Lexicon {
                     Meaning::FormOf(_) => {}
                 }
             }
-        };
-        match Language::of(form) {
-            Language::English => english::candidates(form, &mut offer),
-            _ => offer(form, Parts::ALL),
-        }
+        });
+    }
+
+    /// Takes only the likeliest lemma in each part of speech, because the later candidates are
+    /// mostly other words: माती is soil, and not a form of मात, defeat.
+    fn each_marathi_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
+        let mut found = Parts::NONE;
+        marathi::candidates(form, &mut |lemma, class| {
+            let parts = match class {
+                Class::Any => Parts::ALL,
+                Class::Noun => Parts::NOUN,
+                Class::Adjective => Parts::ADJECTIVE,
+                Class::DoubtfulVerb if found != Parts::NONE => return,
+                Class::Verb | Class::DoubtfulVerb => Parts::VERB,
+            };
+            if let Some(wanted) = parts.shared_with(found.others()) {
+                self.each_entry(lemma, wanted, &mut |entry| {
+                    found = found.or(entry.parts);
+                    visit(entry);
+                });
+            }
+        });
     }
 
     fn each_entry(&self, lemma: &str, parts: Parts, visit: &mut impl FnMut(&Match)) {
@@ -91,6 +118,10 @@ impl Lexicon {
             }
         }
     }
+}
+
+fn class_of(part: PartOfSpeech) -> Class {
+    [Class::Noun, Class::Verb, Class::Adjective, Class::Any][part as usize]
 }
 
 #[cfg(test)]

@@ -29,7 +29,6 @@ use table::{Entry, Meaning};
 #[derive(Debug)]
 pub struct Lexicon {
     tables: Vec<Table>,
-    /// Tells this lexicon's cached answers from another's.
     fingerprint: u64,
 }
 
@@ -68,6 +67,11 @@ impl Lexicon {
             }
         }
         Self::from_tables(vec![builder.pack()])
+    }
+
+    /// Equal for lexicons with the same tables, so it can key a cache.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// Appends, in ascending order, the synsets of every sense of every lemma that `token` can be

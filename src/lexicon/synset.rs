@@ -50,6 +50,7 @@ impl fmt::Display for PartOfSpeech {
 pub(super) struct Parts(pub u8);
 
 impl Parts {
+    pub const NONE: Self = Self(0);
     pub const NOUN: Self = Self::of(PartOfSpeech::Noun);
     pub const VERB: Self = Self::of(PartOfSpeech::Verb);
     pub const ADJECTIVE: Self = Self::of(PartOfSpeech::Adjective);
@@ -61,6 +62,10 @@ impl Parts {
 
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn others(self) -> Self {
+        Self(Self::ALL.0 & !self.0)
     }
 
     pub fn shared_with(self, other: Self) -> Option<Self> {

@@ -39,7 +39,9 @@ impl Lexicon {
     }
 
     fn profile(&self, spelling: &str) -> Profile {
-        let part = self.readings(spelling).first().map_or(PartOfSpeech::Noun, |first| first.part);
+        let is_verb = crate::text::marathi::is_verb_form(&crate::text::normalise(spelling));
+        let unknown = if is_verb { PartOfSpeech::Verb } else { PartOfSpeech::Noun };
+        let part = self.readings(spelling).first().map_or(unknown, |first| first.part);
         Profile(Tag { lemma: LemmaId::of(&self.lemma(spelling, part)), part })
     }
 }

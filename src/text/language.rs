@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::english;
+use super::devanagari::is_devanagari;
+use super::{english, marathi};
 
 /// The rules that a word is analysed by. The word's own script decides, never its neighbours, so
 /// one document can mix languages.
@@ -10,6 +11,8 @@ use super::english;
 pub enum Language {
     /// Words in the Latin script, and numbers.
     English,
+    /// Words in Devanagari, and any word with a Devanagari suffix.
+    Marathi,
     /// Words in any other script, matched as they are written.
     Other,
 }
@@ -18,6 +21,7 @@ impl Language {
     /// The language of a [normalised](super::normalise()) word.
     pub fn of(word: &str) -> Self {
         match word.chars().next() {
+            Some(_) if word.ends_with(is_devanagari) => Self::Marathi,
             Some('\0'..='\u{24f}') => Self::English,
             _ => Self::Other,
         }
@@ -27,6 +31,7 @@ impl Language {
     pub fn stem(self, word: &str) -> Cow<'_, str> {
         match self {
             Self::English => english::stem(word),
+            Self::Marathi => marathi::stem(word).into(),
             Self::Other => word.into(),
         }
     }
@@ -34,6 +39,7 @@ impl Language {
     pub(super) fn is_stop_word(self, word: &str) -> bool {
         match self {
             Self::English => english::is_stop_word(word),
+            Self::Marathi => marathi::is_stop_word(word),
             Self::Other => false,
         }
     }
@@ -42,6 +48,7 @@ impl Language {
     pub(super) fn is_abbreviation(self, word: &str) -> bool {
         match self {
             Self::English => english::is_abbreviation(word),
+            Self::Marathi => marathi::is_abbreviation(word),
             Self::Other => false,
         }
     }

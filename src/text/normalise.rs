@@ -2,22 +2,27 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::devanagari::{self, is_devanagari};
 use super::lookalike;
 use super::tokenise::{is_apostrophe, is_word_char};
 
 /// A token's text in lower case and Unicode form NFKC, without invisible characters or the hyphen
-/// and line end that broke it.
+/// and line end that broke it, and with one encoding for each Devanagari shape.
 pub fn normalise(spelling: &str) -> String {
     if spelling.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return spelling.to_ascii_lowercase();
     }
-    lookalike::unmask(spelling)
+    if spelling.chars().all(|c| is_devanagari(c) && is_word_char(c)) {
+        return devanagari::unify(spelling);
+    }
+    let form: String = lookalike::unmask(spelling)
         .chars()
         .map(|c| if is_apostrophe(c) { '\'' } else { c })
-        .filter(|&c| is_word_char(c) || matches!(c, '\'' | '.'))
+        .filter(|&c| is_word_char(c) || matches!(c, '\'' | '.' | ':' | devanagari::JOINER))
         .nfkc()
         .flat_map(char::to_lowercase)
-        .collect()
+        .collect();
+    if form.is_ascii() { form } else { devanagari::unify(&form) }
 }
 
 #[cfg(test)]

@@ -14,6 +14,9 @@ type Table = FxHashMap<Stem, Rarity>;
 static ENGLISH: LazyLock<Table> =
     LazyLock::new(|| parse(include_str!("../../data/rarity-english.txt")));
 
+static MARATHI: LazyLock<Table> =
+    LazyLock::new(|| parse(include_str!("../../data/rarity-marathi.txt")));
+
 /// The negative natural logarithm of a stem's share of running text, in quarters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rarity(pub u8);
@@ -28,6 +31,7 @@ impl Rarity {
     pub(super) fn of(stem: Stem, language: Language) -> Self {
         let table = match language {
             Language::English => &ENGLISH,
+            Language::Marathi => &MARATHI,
             Language::Other => return Self::UNLISTED,
         };
         table.get(&stem).copied().unwrap_or(Self::UNLISTED)

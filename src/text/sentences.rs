@@ -1,6 +1,6 @@
 //! Where sentences begin.
 
-use super::Token;
+use super::{Language, Token};
 
 /// The position of each sentence's first token.
 pub(super) fn starts(content: &str, tokens: &[Token]) -> Vec<u32> {
@@ -8,7 +8,15 @@ pub(super) fn starts(content: &str, tokens: &[Token]) -> Vec<u32> {
     starts.extend(tokens.first().map(|_| 0));
     for (position, pair) in (1..).zip(tokens.windows(2)) {
         let gap = pair[0].bytes.end as usize..pair[1].bytes.start as usize;
-        if gap.len() > 1 && ends_sentence(&content[gap], pair[0].word.is_abbreviation) {
+        let is_marathi = pair[0].word.language == Language::Marathi;
+        let is_break = match &content.as_bytes()[gap.clone()] {
+            // Marathi is often typed with no space after a full stop, and with a bar for the danda.
+            b"." => is_marathi && !pair[0].word.is_abbreviation,
+            [b'|', ..] | [b' ', b'|', ..] if is_marathi => true,
+            [] | [_] => false,
+            _ => ends_sentence(&content[gap], pair[0].word.is_abbreviation),
+        };
+        if is_break {
             starts.push(position);
         }
     }
@@ -49,6 +57,18 @@ mod tests {
             sentences("Dr. J. Smith ran\r\n9.79 metres, etc., at last. “Why?” Title\r\n\r\nBody"),
             ["Dr. J. Smith ran\r\n9.79 metres, etc., at last.", "“Why?”", "Title", "Body"]
         );
+    }
+
+    #[test]
+    fn marathi_titles_and_initials_do_not_end_sentences() {
+        let expected = [
+            "डॉ. आंबेडकर आणि श्री. पु. ल. देशपांडे आले।",
+            "प्रा. एस. एम. जोशी इ.स. १९५० मध्ये गेले.",
+            "हो.",
+            "बरे",
+        ];
+        assert_eq!(sentences(&expected.join(" ")), expected);
+        assert_eq!(Text::new("तो आला.ती गेली | ते बसले").sentence_starts(), [0, 2, 4]);
     }
 
     #[test]

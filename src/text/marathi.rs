@@ -1,1 +1,0 @@
-//! Marathi stems, stop words and abbreviations.

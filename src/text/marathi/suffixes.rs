@@ -1,0 +1,100 @@
+//! Case endings, postpositions and clitics, which are written as part of the word.
+
+use std::iter;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::text::devanagari::{ANUSVARA, VIRAMA, is_devanagari, shorten_vowels, syllables};
+
+/// What must stand before a suffix. The shorter it is, the more words end that way by chance.
+#[derive(Clone, Copy)]
+enum After {
+    Anything,
+    /// The vowel of an oblique stem.
+    Vowel,
+    /// Such a vowel, or a name or loan word of three syllables, which has no oblique stem.
+    VowelOrName,
+    /// The dot of an oblique plural.
+    Plural,
+}
+
+const SUFFIXES: &[(After, &str)] = &[
+    (
+        After::Anything,
+        "च्या मध्ये मधे मधून मधील मधला मधली मधले मधल्या साठी मुळे कडे कडून कडील कडच्या पासून पर्यंत \
+         नंतर पूर्वी पेक्षा बद्दल विषयी बाबत बरोबर सोबत समोर समोरील जवळ जवळील शिवाय ऐवजी द्वारे \
+         द्वारा तर्फे मार्फत नुसार प्रमाणे विरुद्ध विरोधात संबंधी संदर्भात बाहेर बाहेरील खाली खालील \
+         मागे मागील पुढे पुढील भोवती भोवतालच्या दरम्यान पैकी करिता सारखा सारखी सारखे सारखं सारख्या \
+         वरून वरील वरती वरच्या वरचा वरची वरचे सुद्धा देखील समवेत पलीकडे अंतर्गत व्यतिरिक्त वेळी",
+    ),
+    (After::VowelOrName, "ला ने चा ची चे चं वर ही च सह हून"),
+    (
+        After::Vowel,
+        "त स नं शी तून तील तला तली तले तलं तल्या आधी अभावी लगत नजीक सहित विना पाशी पोटी \
+         प्रती अखेर अखेरीस खेरीज",
+    ),
+    (After::Plural, "ना नी नो"),
+];
+
+/// Pronouns, and the few nouns, whose oblique stem is a single syllable.
+const SHORT_BASES: &[&str] = &["त्या", "त्यां", "या", "यां", "ह्या", "ह्यां", "ज्या", "ज्यां", "स्त्रि"];
+
+const LONGEST_SUFFIX: usize = "भोवतालच्या".len();
+
+static TABLE: LazyLock<FxHashMap<String, After>> = LazyLock::new(|| {
+    let each = |&(after, list): &(After, &'static str)| {
+        list.split_ascii_whitespace().map(move |suffix| (shorten_vowels(suffix), after))
+    };
+    SUFFIXES.iter().flat_map(each).collect()
+});
+
+pub(super) fn is_suffix(word: &str) -> bool {
+    TABLE.contains_key(word)
+}
+
+/// A shortened word, then what is left of it as each suffix comes off.
+pub(super) fn bases(word: &str) -> impl Iterator<Item = &str> {
+    iter::successors(Some(word), |word| without_suffix(word))
+}
+
+/// Each way to cut `word` in two with at most `longest` bytes after the cut, longest ending first.
+pub(super) fn cuts(word: &str, longest: usize) -> impl Iterator<Item = (&str, &str)> {
+    (word.len().saturating_sub(longest).max(1)..word.len())
+        .filter_map(|at| word.split_at_checked(at))
+}
+
+fn without_suffix(word: &str) -> Option<&str> {
+    let fits =
+        |&(base, suffix): &(&str, &str)| TABLE.get(suffix).is_some_and(|after| after.fits(base));
+    cuts(word, LONGEST_SUFFIX).find(fits).map(|(base, _)| base)
+}
+
+impl After {
+    fn fits(self, base: &str) -> bool {
+        let Some(last) = base.chars().next_back() else { return false };
+        if !is_devanagari(last) {
+            return true;
+        }
+        let length = syllables(base);
+        if last == VIRAMA || length < 2 && !SHORT_BASES.contains(&base) {
+            return false;
+        }
+        // A dot straight after a consonant, as in संत, is no plural.
+        let vowel = base
+            .strip_suffix(ANUSVARA)
+            .unwrap_or(base)
+            .ends_with(['ा', 'ि', 'ु', 'े', 'ो', 'इ', 'उ', 'ः']);
+        match self {
+            Self::Anything => true,
+            Self::Vowel => vowel,
+            Self::VowelOrName => vowel || length >= 3 || takes_only_suffixes(base),
+            Self::Plural => vowel && last == ANUSVARA,
+        }
+    }
+}
+
+/// Short words that end in a consonant and still often take a suffix.
+fn takes_only_suffixes(base: &str) -> bool {
+    ["घर", "गाव", "आज", "काल", "एक", "तर", "फार", "खुप", "चिन", "त्यात", "यात"].contains(&base)
+}

@@ -1,0 +1,122 @@
+//! Verb endings, and the roots that take them.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::suffixes::{self, cuts};
+use super::{Words, is_whole, words};
+use crate::text::devanagari::{VIRAMA, shorten_vowels, syllables};
+
+static ROOTS: Words = LazyLock::new(|| words(include_str!("../../../data/marathi-verbs.txt")));
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Plain,
+    /// Follows a root's past stem, where it has one.
+    Past,
+    /// Begins with a vowel that swallows the root's own: दे + ावे is द्यावे.
+    Fused,
+}
+
+/// The kind of some endings, whether only verbs end that way, and the endings.
+const ENDINGS: &[(Ending, bool, &str)] = &[
+    (
+        Ending::Plain,
+        false,
+        "त ता ती ते तो तं तात तोस तेस तोय तेय तंय तील णे णं णी ण्या ण्यां ून ऊन ू ऊ ेल ईल ेन ईन शील",
+    ),
+    (Ending::Plain, true, "ताना तांना ताहेत णार णारा णारी णारे णारं णाऱ्या णाऱ्यां णार्या णार्यां"),
+    (Ending::Past, false, "ला ली ले लो लं ल्या लास लीस लात लाय लीय लेय लंय लेत"),
+    (Ending::Past, true, "लेला लेली लेले लेलं लेल्या लेल्यां"),
+    (Ending::Fused, false, "ावा ावी ावे ावं ाव्या ावेत ावीत ाव्यात ावया"),
+    (Ending::Fused, true, "ायचा ायची ायचे ायचं ायचो ायच्या ायला ायचंय"),
+];
+
+const LONGEST_ENDING: usize = "णाऱ्यां".len();
+
+/// A stem, shortened, the endings that it takes, and its root.
+const IRREGULAR: &[(&str, Ending, &str)] = &[
+    ("के", Ending::Past, "कर"),
+    ("गे", Ending::Past, "जा"),
+    ("झा", Ending::Past, "हो"),
+    ("आ", Ending::Past, "ये"),
+    ("दि", Ending::Past, "दे"),
+    ("मे", Ending::Past, "मर"),
+    ("घेत", Ending::Past, "घे"),
+    ("घात", Ending::Past, "घाल"),
+    ("धुत", Ending::Past, "धु"),
+    ("खाल्", Ending::Past, "खा"),
+    ("प्याय", Ending::Past, "पि"),
+    ("गाय", Ending::Past, "गा"),
+    ("म्हट", Ending::Past, "म्हण"),
+    ("म्हणा", Ending::Past, "म्हण"),
+    ("मिळा", Ending::Past, "मिळ"),
+    ("निघा", Ending::Past, "निघ"),
+    ("उडा", Ending::Past, "उड"),
+    ("बुडा", Ending::Past, "बुड"),
+    ("पळा", Ending::Past, "पळ"),
+    ("जळा", Ending::Past, "जळ"),
+    ("कळा", Ending::Past, "कळ"),
+    ("सांगित", Ending::Past, "सांग"),
+    ("मागित", Ending::Past, "माग"),
+    ("बघित", Ending::Past, "बघ"),
+    ("द्य", Ending::Fused, "दे"),
+    ("घ्य", Ending::Fused, "घे"),
+    ("न्य", Ending::Fused, "ने"),
+    ("प्य", Ending::Fused, "पि"),
+    ("व्ह", Ending::Fused, "हो"),
+    ("य", Ending::Fused, "ये"),
+    ("ज", Ending::Fused, "जा"),
+    ("ख", Ending::Fused, "खा"),
+    ("पह", Ending::Fused, "पाह"),
+    ("रह", Ending::Fused, "राह"),
+];
+
+static TABLE: LazyLock<FxHashMap<String, (Ending, bool)>> = LazyLock::new(|| {
+    let each = |&(kind, is_sure, list): &(Ending, bool, &'static str)| {
+        list.split_ascii_whitespace().map(move |ending| (shorten_vowels(ending), (kind, is_sure)))
+    };
+    ENDINGS.iter().flat_map(each).collect()
+});
+
+/// The root of a shortened verb form, if the root is known or only verbs have the ending.
+pub(super) fn root(form: &str) -> Option<&str> {
+    let mut unlisted = None;
+    for (root, is_sure) in possible_roots(form) {
+        if ROOTS.contains(root) || is_causative(root) {
+            return Some(root);
+        }
+        unlisted = unlisted.or(is_sure.then_some(root));
+    }
+    unlisted
+}
+
+/// Each root that a shortened form could have, and whether only verbs have the ending.
+pub(super) fn possible_roots(form: &str) -> impl Iterator<Item = (&str, bool)> {
+    cuts(form, LONGEST_ENDING).filter_map(|(stem, ending)| {
+        let &(kind, is_sure) = TABLE.get(ending)?;
+        if let Some((.., root)) = IRREGULAR.iter().find(|row| (row.0, row.1) == (stem, kind)) {
+            return Some((*root, is_sure));
+        }
+        // पाहिले and वाढविणे have a linking vowel.
+        let linked = stem.strip_suffix('ि').filter(|root| root.ends_with(['व', 'ह']));
+        let root = linked.unwrap_or(stem);
+        let is_possible = match syllables(root) {
+            0 | 1 => ROOTS.contains(root) && (kind == Ending::Plain || root == "ने"),
+            _ => !root.ends_with(VIRAMA),
+        };
+        is_possible.then_some((root, is_sure))
+    })
+}
+
+/// Most roots give another with -व: वाढ, to grow, and वाढव, to raise.
+fn is_causative(root: &str) -> bool {
+    root.strip_suffix('व').is_some_and(|plain| syllables(plain) > 1 && ROOTS.contains(plain))
+}
+
+/// Whether the rules alone take a normalised word for a verb.
+pub fn is_verb_form(word: &str) -> bool {
+    let short = shorten_vowels(word);
+    suffixes::bases(&short).take_while(|base| !is_whole(base)).any(|base| root(base).is_some())
+}
