@@ -63,6 +63,7 @@ impl Default for Settings {
 
 /// A suspicious text, made ready to be compared with any number of sources.
 pub struct Detector<'a> {
+    whole: TokenSpan,
     min_words: u32,
     prepared: Prepared<'a>,
 }
@@ -77,13 +78,23 @@ impl<'a> Detector<'a> {
         let prepared = match settings.method {
             Method::Align => Prepared::Align(align::Aligner::new(suspicious, lexicon)),
         };
-        Self { min_words: settings.min_words, prepared }
+        Self { whole: suspicious.whole(), min_words: settings.min_words, prepared }
     }
 
     /// The passages that came from `source`, in order of position.
     pub fn passages(&self, source: &Text) -> Vec<Passage> {
+        self.passages_within(source, self.whole)
+    }
+
+    /// What the method looks at when it is asked about `here`: that, or the whole text.
+    pub fn scope(&self, here: TokenSpan) -> TokenSpan {
+        if matches!(self.prepared, Prepared::Align(_)) { here } else { self.whole }
+    }
+
+    /// The passages in the [scope](Self::scope) of `here` that came from `source`.
+    pub fn passages_within(&self, source: &Text, here: TokenSpan) -> Vec<Passage> {
         let mut passages = match &self.prepared {
-            Prepared::Align(aligner) => aligner.passages(source, self.min_words),
+            Prepared::Align(aligner) => aligner.passages(source, here),
         };
         passages.retain(|passage| passage.here.len() >= self.min_words);
         passages.sort_by_key(|passage| (passage.here, passage.there));

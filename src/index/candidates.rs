@@ -1,49 +1,113 @@
-//! Which regions of a collection deserve the detailed analysis.
+//! Which regions of a collection deserve the detailed analysis, against which part of the text.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use super::votes::votes;
+use super::{ContentHash, Place, Postings, Result};
+use crate::text::{Text, TokenSpan};
 
-use super::{Address, ContentHash, Postings, Result, terms};
-use crate::text::Text;
+/// Chunks analysed for one window of a text. Only boilerplate comes near it, and a warning says so.
+pub const MOST_CHUNKS_A_WINDOW: usize = 2_000;
 
-/// Chunks above which a term is too common to vote.
-const COMMON: usize = 2_000;
+/// Tokens of the suspicious text analysed on each side of a hit.
+const MARGIN: u32 = 200;
 
-/// Terms that a chunk must share with the suspicious text.
-const LEAST_VOTES: u32 = 2;
+/// A text of this many chunks is loaded whole, since a summary can draw on all of it.
+const SHORT_TEXT: u32 = 5;
 
-/// Consecutive chunks of one text.
+/// A stretch of the suspicious text, and consecutive chunks of one stored text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// The text.
+    /// The stored text.
     pub content: ContentHash,
     /// The chunks.
     pub chunks: Range<u32>,
+    /// How many chunks the stored text has.
+    pub chunk_count: u32,
+    /// The tokens of the suspicious text.
+    pub here: TokenSpan,
+    /// The best vote that led here.
+    pub score: f32,
 }
 
-/// The regions that `text` may have drawn on, in order of content and position.
-pub fn candidates(postings: &(impl Postings + ?Sized), text: &Text) -> Result<Vec<Candidate>> {
-    let mut terms: Vec<_> = terms::shingles(text.tokens()).iter().map(|&(term, _)| term).collect();
-    terms.sort_unstable();
-    terms.dedup();
-    let mut votes = FxHashMap::<Address, u32>::default();
-    for &address in postings.hits(&terms, COMMON)?.iter().flatten().flatten() {
-        *votes.entry(address).or_default() += 1;
+impl Candidate {
+    fn around(place: Place, here: TokenSpan, score: f32) -> Self {
+        let Place { content, ordinal, chunk_count } = place;
+        let chunks = match chunk_count {
+            ..=SHORT_TEXT => 0..chunk_count,
+            _ => ordinal.saturating_sub(1)..(ordinal + 2).min(chunk_count),
+        };
+        Self { content, chunks, chunk_count, here, score }
     }
-    let chosen = votes.into_iter().filter(|&(_, votes)| votes >= LEAST_VOTES);
-    let mut places = chosen.map(|(at, _)| postings.place(at)).collect::<Result<Vec<_>>>()?;
-    places.sort_unstable();
 
-    let mut candidates: Vec<Candidate> = Vec::new();
-    for place in places {
-        let chunks = place.ordinal.saturating_sub(1)..(place.ordinal + 2).min(place.chunk_count);
-        match candidates.last_mut() {
-            Some(last) if last.content == place.content && last.chunks.end >= chunks.start => {
-                last.chunks.end = chunks.end;
-            }
-            _ => candidates.push(Candidate { content: place.content, chunks }),
+    /// Whether analysing this covers `other` too.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.here.hull(other.here) == self.here
+            && self.chunks.start <= other.chunks.start
+            && other.chunks.end <= self.chunks.end
+    }
+
+    /// Takes in `other` if the two touch in both texts.
+    fn absorb(&mut self, other: &Self) -> bool {
+        let touches = self.here.distance(other.here) == 0
+            && self.chunks.start <= other.chunks.end
+            && other.chunks.start <= self.chunks.end;
+        if touches {
+            self.here = self.here.hull(other.here);
+            self.chunks =
+                self.chunks.start.min(other.chunks.start)..self.chunks.end.max(other.chunks.end);
+            self.score = self.score.max(other.score);
+        }
+        touches
+    }
+}
+
+/// What retrieval found.
+#[derive(Clone, Debug, Default)]
+pub struct Candidates {
+    /// In order of content, then best first.
+    pub list: Vec<Candidate>,
+    /// Whether some window had more than [`MOST_CHUNKS_A_WINDOW`].
+    pub is_capped: bool,
+}
+
+/// The regions that `text` may have drawn on, leaving out the content `except`.
+pub fn candidates(
+    postings: &(impl Postings + ?Sized),
+    text: &Text,
+    except: Option<ContentHash>,
+) -> Result<Candidates> {
+    let unwanted =
+        |address| Ok(except.is_some() && except == Some(postings.place(address)?.content));
+    let mut found = Candidates::default();
+    let mut hits = Vec::new();
+    for of_one_window in votes(postings, text, unwanted)?.chunk_by(|a, b| a.window == b.window) {
+        let first = hits.len();
+        for vote in of_one_window {
+            hits.push((postings.place(vote.address)?, vote.window, vote.score));
+        }
+        if of_one_window.len() > MOST_CHUNKS_A_WINDOW {
+            hits[first..].sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0)));
+            hits.truncate(first + MOST_CHUNKS_A_WINDOW);
+            found.is_capped = true;
         }
     }
-    Ok(candidates)
+
+    hits.sort_unstable_by_key(|&(place, window, _)| (place.content, window, place.ordinal));
+    for of_one_text in hits.chunk_by(|a, b| a.0.content == b.0.content) {
+        let first = found.list.len();
+        let mut open: Vec<Candidate> = Vec::new();
+        for &(place, window, score) in of_one_text {
+            let mut candidate =
+                Candidate::around(place, window.widened(MARGIN, text.whole()), score);
+            found
+                .list
+                .extend(open.extract_if(.., |earlier| earlier.here.end < candidate.here.start));
+            open.retain(|earlier| !candidate.absorb(earlier));
+            open.push(candidate);
+        }
+        found.list.append(&mut open);
+        found.list[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+    Ok(found)
 }

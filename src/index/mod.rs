@@ -10,6 +10,7 @@ mod error;
 mod hash;
 mod memory;
 pub mod terms;
+mod votes;
 
 pub use catalogue::{Entry, Failure, Metadata, Owner, Revision};
 pub use collection::{Address, Collection, Hits, Place, Postings, Region};

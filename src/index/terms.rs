@@ -1,8 +1,10 @@
 //! A text into chunks, and each chunk into the terms that it is found by.
+//!
+//! Everything here decides what an index stores: a change needs a new format version.
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::text::{ByteSpan, Span, Text, Token};
+use crate::text::{ByteSpan, Rarity, Span, Text, Token};
 
 /// Tokens in a chunk: more makes the index smaller, fewer makes each hit cheaper to load.
 const CHUNK_TOKENS: usize = 500;
@@ -10,13 +12,48 @@ const CHUNK_TOKENS: usize = 500;
 /// Tokens of the next chunk that a chunk's terms also cover, so a short copy is never split.
 const OVERLAP_TOKENS: usize = 16;
 
-/// The hash of a shingle.
+/// Stop words in a skeleton: more tells texts apart, fewer survives edits.
+const SKELETON_WORDS: usize = 6;
+
+/// One skeleton in this many is kept, chosen by its hash so that every text keeps the same ones.
+const SKELETON_SAMPLING: u64 = 4;
+
+/// The commonest stem that is a term by itself: about one word in 8,000.
+const RARE: Rarity = Rarity(36);
+
+/// The hash of a [`Clue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(pub u64);
 
 impl Term {
     /// The width of the hash: more bits collide less, fewer make the index smaller.
     pub const BITS: u32 = 40;
+
+    fn of(clue: Clue, bytes: &[u8]) -> Self {
+        Self(xxh3_64_with_seed(bytes, clue as u64) >> (u64::BITS - Self::BITS))
+    }
+}
+
+/// What a term stands for. Each kind survives a different sort of rewriting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Clue {
+    /// Three neighbouring content stems, in any order: copies and light edits.
+    Shingle,
+    /// A run of stop words and the gaps between them: text spun with synonyms.
+    Skeleton,
+    /// One rare stem: summaries, shuffles and thorough rewrites.
+    RareStem,
+}
+
+/// A term at one place in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occurrence {
+    /// The term.
+    pub term: Term,
+    /// The position of its first token.
+    pub position: u32,
+    /// What it stands for.
+    pub clue: Clue,
 }
 
 /// A stretch of a text that is stored and found as a unit.
@@ -40,8 +77,8 @@ pub fn chunks(text: &Text) -> Vec<Chunk> {
     };
     let chunk = |chunk| {
         let end = (first_token(chunk + 1) + OVERLAP_TOKENS).min(tokens.len());
-        let shingles = shingles(&tokens[first_token(chunk)..end]);
-        let mut terms: Vec<_> = shingles.into_iter().map(|(term, _)| term).collect();
+        let occurrences = occurrences(&tokens[first_token(chunk)..end]);
+        let mut terms: Vec<_> = occurrences.iter().map(|occurrence| occurrence.term).collect();
         terms.sort_unstable();
         terms.dedup();
         Chunk { bytes: Span::new(first_byte(chunk), first_byte(chunk + 1)), terms }
@@ -49,13 +86,64 @@ pub fn chunks(text: &Text) -> Vec<Chunk> {
     (0..count).map(chunk).collect()
 }
 
-/// Each run of three stems that are not stop words, with the position of its first token.
-pub fn shingles(tokens: &[Token]) -> Vec<(Term, u32)> {
-    let content = (0..).zip(tokens).filter(|(_, token)| !token.word.is_stop);
-    let stems: Vec<_> = content.map(|(at, token)| (token.word.stem.0.to_le_bytes(), at)).collect();
-    let shingle = |run: &[([u8; 4], u32)]| {
-        let hash = xxh3_64([run[0].0, run[1].0, run[2].0].as_flattened());
-        (Term(hash >> (u64::BITS - Term::BITS)), run[0].1)
-    };
-    stems.windows(3).map(shingle).collect()
+/// Every term of `tokens`: one [`Clue`] after another, each in order of position.
+pub fn occurrences(tokens: &[Token]) -> Vec<Occurrence> {
+    let (stop_words, content_words): (Vec<_>, Vec<_>) = (0..)
+        .zip(tokens)
+        .map(|(position, token)| (position, token.word))
+        .partition(|(_, word)| word.is_stop);
+    let mut found = Vec::with_capacity(tokens.len());
+    let occurrence =
+        |clue, position, bytes: &[u8]| Occurrence { term: Term::of(clue, bytes), position, clue };
+
+    found.extend(content_words.array_windows().map(|run: &[_; 3]| {
+        let [a, b, c] = run.map(|(_, word)| word.stem.0);
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        let stems = [least, a ^ b ^ c ^ least ^ most, most];
+        occurrence(Clue::Shingle, run[0].0, stems.map(u32::to_le_bytes).as_flattened())
+    }));
+
+    let skeletons = stop_words.array_windows().map(|run: &[_; SKELETON_WORDS + 1]| {
+        let bones: [_; SKELETON_WORDS] = std::array::from_fn(|at| {
+            let gap = (run[at + 1].0 - run[at].0 - 1).min(2);
+            (run[at].1.stem.0 ^ gap).to_le_bytes()
+        });
+        occurrence(Clue::Skeleton, run[0].0, bones.as_flattened())
+    });
+    found.extend(skeletons.filter(|skeleton| skeleton.term.0.is_multiple_of(SKELETON_SAMPLING)));
+
+    let rare = content_words.iter().filter(|(_, word)| word.rarity >= RARE);
+    found.extend(
+        rare.map(|&(position, word)| {
+            occurrence(Clue::RareStem, position, &word.stem.0.to_le_bytes())
+        }),
+    );
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn terms(content: &str, clue: Clue) -> Vec<Term> {
+        let found = occurrences(Text::new(content).tokens());
+        found.iter().filter(|found| found.clue == clue).map(|found| found.term).collect()
+    }
+
+    #[test]
+    fn a_shingle_ignores_order_inflection_and_stop_words() {
+        let shingle = terms("The glacier carved the valley", Clue::Shingle);
+        assert_eq!(shingle.len(), 1);
+        assert_eq!(terms("valleys carved by glaciers", Clue::Shingle), shingle);
+        assert_ne!(terms("valleys carved by rivers", Clue::Shingle), shingle);
+    }
+
+    #[test]
+    fn skeletons_survive_the_change_of_every_content_word() {
+        let frame = "It was in the X of a X that we X to X with her, and X for his X as if they had not \
+                     been X by an X from which our X would X on its own X or at their X";
+        let skeletons = terms(&frame.replace('X', "ice"), Clue::Skeleton);
+        assert!(!skeletons.is_empty());
+        assert_eq!(terms(&frame.replace('X', "fire"), Clue::Skeleton), skeletons);
+    }
 }

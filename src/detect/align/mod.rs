@@ -35,7 +35,7 @@ use self::links::{Bond, Link};
 use self::summary::Surroundings;
 use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, TokenSpan};
 
 /// The default method, bound to a suspicious text.
 pub(super) struct Aligner<'a> {
@@ -48,8 +48,8 @@ impl<'a> Aligner<'a> {
         Self { suspicious, lexicon }
     }
 
-    pub(super) fn passages(&self, source: &Text, _min_words: u32) -> Vec<Passage> {
-        let bounds = Area { here: self.suspicious.whole(), there: source.whole() };
+    pub(super) fn passages(&self, source: &Text, here: TokenSpan) -> Vec<Passage> {
+        let bounds = Area { here, there: source.whole() };
         let pair = Pair { suspicious: self.suspicious, source, bounds };
         align(&pair, self.lexicon, &Parameters::default(), Model::shipped())
     }
