@@ -11,7 +11,8 @@ use super::coverage::gaps;
 use super::submission::field;
 use super::{Layout, Metadata, Place, Submission, Ugc};
 use crate::detect::Kind;
-use crate::text::{Text, TokenSpan};
+use crate::index::Region;
+use crate::text::TokenSpan;
 
 /// Why matching words do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -127,7 +128,7 @@ pub struct Match {
     /// Where it stands in the document.
     pub place: Place,
     /// Its tokens in the source, and the region that they count in. Absent when redacted.
-    pub there: Option<(Arc<Text>, TokenSpan)>,
+    pub there: Option<(Arc<Region>, TokenSpan)>,
     /// Where it stands in the source.
     pub source_place: Place,
     /// How alike the two sides are, from 0 to 1.
@@ -155,9 +156,15 @@ impl Match {
         self.counted().map(TokenSpan::len).sum()
     }
 
+    /// The labels of its source, and its own.
+    pub fn labels(&self, source: &Source) -> impl Iterator<Item = Label> {
+        source.labels.iter().copied().chain(self.is_common.then_some(Label::Common))
+    }
+
     /// The source's side as it is written, unless it has been redacted.
     pub fn source_excerpt(&self) -> Option<&str> {
-        self.there.as_ref().map(|(text, span)| &text.as_str()[text.extent(*span).range()])
+        let (Region { text, .. }, span) = self.there.as_ref().map(|(r, span)| (&**r, *span))?;
+        Some(&text.as_str()[text.extent(span).range()])
     }
 
     pub(super) fn unexcused(&self) -> impl Iterator<Item = TokenSpan> + '_ {
@@ -206,9 +213,23 @@ impl Findings {
         &self.sources[found.source]
     }
 
+    /// Each best match in order, with the other matches that mostly lie on it.
+    pub fn passages(&self) -> Vec<(&Match, Vec<&Match>)> {
+        let best = self.matches.iter().filter(|found| found.is_best);
+        let mut passages: Vec<_> = best.map(|found| (found, Vec::new())).collect();
+        for other in self.matches.iter().filter(|found| !found.is_best) {
+            let end = passages.partition_point(|(best, _)| best.here.start < other.here.end);
+            let overlap = |(best, _): &&mut (&Match, _)| best.here.overlap(other.here);
+            if let Some((_, others)) = passages[..end].iter_mut().max_by_key(overlap) {
+                others.push(other);
+            }
+        }
+        passages
+    }
+
     /// The document's side of one of the matches, as it is written.
     pub fn excerpt(&self, found: &Match) -> &str {
-        let text = &self.document.text;
+        let text = self.document.text();
         &text.as_str()[text.extent(found.here).range()]
     }
 

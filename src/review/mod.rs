@@ -15,9 +15,11 @@ pub use dates::Period;
 pub use findings::{Exclusion, Findings, Label, Match, Scope, Source, Zone};
 pub use place::{Layout, Place};
 pub use policy::{Policy, PolicyError, Quotations, SourceFilter};
-pub use submission::{Metadata, Submission};
+pub use submission::Submission;
 pub use ugc::{CoreSection, Ugc};
 pub use zones::Template;
 
 pub(crate) use coverage::Coverage;
-pub(crate) use tally::{COMMON_HOLDERS, Hit, Region, review};
+pub(crate) use tally::{COMMON_HOLDERS, Hit, review};
+
+use crate::read::Metadata;

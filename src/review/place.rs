@@ -3,13 +3,14 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::read::Reading;
 use crate::text::{ByteSpan, CharSpan, Locator, Position, Span};
 
 /// How a text divides into files and pages.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
-    /// The code point at which each page starts.
-    page_starts: Vec<u32>,
+    /// Only its page map is kept.
+    pages: Reading,
     /// The files that the text was joined from, and where each begins.
     files: Vec<(String, Position, Layout)>,
 }
@@ -29,9 +30,10 @@ pub struct Place {
 }
 
 impl Layout {
-    /// The layout of one file, whose pages start at these code points.
-    pub fn paged(page_starts: Vec<u32>) -> Self {
-        Self { page_starts, files: Vec::new() }
+    /// The layout of one file.
+    pub fn of(reading: &Reading) -> Self {
+        let (page_starts, note_pages) = (reading.page_starts.clone(), reading.note_pages.clone());
+        Self { pages: Reading { page_starts, note_pages, ..Reading::default() }, files: Vec::new() }
     }
 
     pub(super) fn add_file(&mut self, id: String, origin: Position, layout: Layout) {
@@ -40,7 +42,7 @@ impl Layout {
 
     /// The code point at which each page starts.
     pub fn page_starts(&self) -> &[u32] {
-        &self.page_starts
+        &self.pages.page_starts
     }
 
     /// The files that the text was joined from, with the code point at which each begins.
@@ -62,9 +64,8 @@ impl Layout {
             let file = Some((id.clone(), local(start).chars));
             return Place { chars, file, ..layout.between(local(start), local(end)) };
         }
-        let page = |at: u32| self.page_starts.partition_point(|&start| start <= at).max(1) as u32;
-        let pages = (!self.page_starts.is_empty())
-            .then(|| page(start.chars)..=page(end.chars.saturating_sub(1)));
+        let last = self.pages.page_at(end.chars.saturating_sub(1));
+        let pages = self.pages.page_at(start.chars).zip(last).map(|(a, b)| a..=b.max(a));
         Place { chars, lines: start.lines + 1..=end.lines + 1, pages, file: None }
     }
 }

@@ -69,6 +69,31 @@ impl Policy {
         Self { quotations: Quotations::Attributed, ugc: true, ..Self::default() }
     }
 
+    /// What it leaves out, in one line for the record. Patterns can name sources, so a redacted
+    /// report only counts them.
+    pub fn describe(&self, is_redacted: bool) -> String {
+        let quotations = match self.quotations {
+            Quotations::All => Some("quotations"),
+            Quotations::Attributed => Some("attributed quotations"),
+            Quotations::None => None,
+        };
+        let fixed = [
+            quotations,
+            self.exclude_references.then_some("reference lists"),
+            self.ugc.then_some("contents, preface, acknowledgements, matches of up to 14 words"),
+        ];
+        let mut parts: Vec<String> = fixed.into_iter().flatten().map(str::to_owned).collect();
+        if self.template.words() > 0 {
+            parts.push(format!("a template of {} words", self.template.words()));
+        }
+        parts.extend(self.excluded_sources.iter().map(|filter| match is_redacted {
+            true => "sources by a withheld pattern".to_owned(),
+            false => format!("sources matching “{}”", filter.written),
+        }));
+        parts.extend(self.before.map(|day| format!("sources from {day} on")));
+        if parts.is_empty() { "nothing".into() } else { parts.join(", ") }
+    }
+
     pub(super) fn exclusion_of(&self, source: &Source) -> Option<Exclusion> {
         if self.excluded_sources.iter().any(|filter| filter.matches(source)) {
             return Some(Exclusion::Source);

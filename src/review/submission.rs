@@ -1,22 +1,21 @@
 //! A document that is ready to be checked.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Layout;
-use crate::read::{Document, Reading};
-use crate::text::{Locator, Text};
+use sha2::{Digest, Sha256};
 
-/// Facts about a document, by name. `author`, `title` and `date` have a meaning in reports.
-pub type Metadata = BTreeMap<String, String>;
+use super::Layout;
+use crate::index::Region;
+use crate::read::{Document, Failure, Input, Metadata, Reading};
+use crate::text::{Locator, Position, Text};
 
 /// A document, analysed once for any number of checks.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Submission {
     /// What reports call it. An index entry with this id and this text is not a source.
     pub id: String,
-    /// Its words.
-    pub text: Arc<Text>,
+    /// All its text, in the form in which it can be another's source.
+    pub(crate) whole: Arc<Region>,
     /// What could not be read, and the disguises that were undone.
     pub reading: Reading,
     /// Its pages and files.
@@ -30,15 +29,27 @@ pub struct Submission {
 impl Submission {
     /// A plain text.
     pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::from_document(id, Document { text: text.into(), ..Document::default() })
+        Self::from_document(id, Document::plain(text))
+    }
+
+    /// Reads a file of any supported format.
+    pub fn read(mut input: Input) -> Result<Self, Failure> {
+        let sha256 = Some(hex::encode(Sha256::digest(input.bytes()?)));
+        Ok(Self { sha256, ..Self::read_unhashed(input)? })
+    }
+
+    /// As [`Submission::read`], without the cost of the hash.
+    pub fn read_unhashed(mut input: Input) -> Result<Self, Failure> {
+        let (id, metadata) = (input.id.clone(), std::mem::take(&mut input.metadata));
+        Ok(Self { metadata, ..Self::from_document(id, input.read()?) })
     }
 
     /// What a reader got out of a file.
     pub fn from_document(id: impl Into<String>, document: Document) -> Self {
         Self {
             id: id.into(),
-            text: Arc::new(Text::new(document.text)),
-            layout: Layout::paged(document.reading.page_starts.clone()),
+            whole: Arc::new(Region { text: Text::new(document.text), origin: Position::default() }),
+            layout: Layout::of(&document.reading),
             reading: document.reading,
             metadata: Metadata::new(),
             sha256: None,
@@ -50,19 +61,24 @@ impl Submission {
         let (mut content, mut starts) = (String::new(), Vec::new());
         for file in &files {
             starts.push(content.len() as u32);
-            content.extend([file.text.as_str(), "\n\n"]);
+            content.extend([file.text().as_str(), "\n\n"]);
         }
-        let mut whole = Self::new(id, content);
-        let text = Arc::clone(&whole.text);
-        let locator = Locator::new(text.as_str());
+        let mut joined = Self::new(id, content);
+        let region = Arc::clone(&joined.whole);
+        let locator = Locator::new(region.text.as_str());
         for (file, start) in files.into_iter().zip(starts) {
             let named = |sentence| format!("{}: {sentence}", file.id);
-            whole.reading.problems.extend(file.reading.problems.iter().map(named));
-            whole.reading.disguises.extend(file.reading.disguises.iter().map(named));
-            whole.metadata.extend(file.metadata);
-            whole.layout.add_file(file.id, locator.position(start), file.layout);
+            joined.reading.problems.extend(file.reading.problems.iter().map(named));
+            joined.reading.disguises.extend(file.reading.disguises.iter().map(named));
+            joined.metadata.extend(file.metadata);
+            joined.layout.add_file(file.id, locator.position(start), file.layout);
         }
-        whole
+        joined
+    }
+
+    /// Its words.
+    pub fn text(&self) -> &Text {
+        &self.whole.text
     }
 }
 

@@ -12,7 +12,8 @@ use super::{
     Zone, ugc,
 };
 use crate::detect::Passage;
-use crate::text::{Locator, Position, Text};
+use crate::index::Region;
+use crate::text::Locator;
 
 /// Words that this many different texts hold are labelled common. Fewer would label an answer
 /// that a group of students passed around.
@@ -26,16 +27,9 @@ const QUOTED_WORDS: u32 = 120;
 /// One text in which passages were found, and every source that has that text.
 pub(crate) struct Hit {
     pub(crate) owners: Vec<Source>,
-    pub(crate) regions: Vec<Region>,
+    pub(crate) regions: Vec<(Arc<Region>, Vec<Passage>)>,
     /// Whether it is the document's own text.
     pub(crate) is_identical: bool,
-}
-
-/// A stretch of a source, with the passages that came from it.
-pub(crate) struct Region {
-    pub(crate) text: Arc<Text>,
-    pub(crate) origin: Position,
-    pub(crate) passages: Vec<Passage>,
 }
 
 /// Decides what counts. `common` holds words that are known from elsewhere to be common.
@@ -46,9 +40,9 @@ pub(crate) fn review(
     common: &Coverage,
     policy: &Policy,
 ) -> Findings {
-    let template = policy.template.find(&document.text);
+    let template = policy.template.find(document.text());
     let mut findings = Findings {
-        words: document.text.whole().len() - template.words(),
+        words: document.text().whole().len() - template.words(),
         warnings: [&document.reading.problems[..], &document.reading.disguises].concat(),
         document,
         scope,
@@ -64,7 +58,7 @@ pub(crate) fn review(
     }
     if !hits.is_empty() {
         let common: Coverage = common.spans().chain(held_by_many(&hits).spans()).collect();
-        let zones = Zones::of(&findings.document.text, &template, policy);
+        let zones = Zones::of(findings.document.text(), &template, policy);
         add_matches(&mut findings, hits, &zones, policy);
         limit_quotations(&mut findings);
         for found in &mut findings.matches {
@@ -87,7 +81,7 @@ fn held_by_many(hits: &[Hit]) -> Coverage {
         return Coverage::default();
     }
     let held = |hit: &Hit| -> Vec<_> {
-        let passages = hit.regions.iter().flat_map(|region| &region.passages);
+        let passages = hit.regions.iter().flat_map(|(_, passages)| passages);
         passages.map(|passage| passage.here).collect::<Coverage>().spans().collect()
     };
     Coverage::at_depth(hits.iter().flat_map(held), COMMON_HOLDERS)
@@ -95,7 +89,7 @@ fn held_by_many(hits: &[Hit]) -> Coverage {
 
 fn add_matches(findings: &mut Findings, hits: Vec<Hit>, zones: &Zones, policy: &Policy) {
     let document = Arc::clone(&findings.document);
-    let locator = Locator::new(document.text.as_str());
+    let locator = Locator::new(document.text().as_str());
     for Hit { owners, regions, is_identical } in hits {
         let numbers = findings.sources.len()..findings.sources.len() + owners.len();
         findings.sources.extend(owners.into_iter().map(|mut source| {
@@ -106,18 +100,19 @@ fn add_matches(findings: &mut Findings, hits: Vec<Hit>, zones: &Zones, policy: &
         }));
         // Whoever hands in another's whole file has quoted and cited nothing.
         let zones = if is_identical { &zones.template } else { &zones.all };
-        for Region { text, origin, passages } in regions {
-            let source_locator = Locator::starting_at(text.as_str(), origin);
+        for (region, passages) in regions {
+ let text = &region.text;
+            let source_locator = Locator::starting_at(text.as_str(), region.origin);
             for Passage { here, there, score, kind } in passages {
-                let excused = excuse(zones, (&document.text, here), (&text, there));
-                let place = document.layout.place(&locator, document.text.extent(here));
+                let excused = excuse(zones, (document.text(), here), (text, there));
+                let place = document.layout.place(&locator, document.text().extent(here));
                 for source in numbers.clone() {
                     let layout = &findings.sources[source].layout;
                     findings.matches.push(Match {
                         source,
                         here,
                         place: place.clone(),
-                        there: Some((Arc::clone(&text), there)),
+                        there: Some((Arc::clone(&region), there)),
                         source_place: layout.place(&source_locator, text.extent(there)),
                         score,
                         kind,
@@ -215,7 +210,7 @@ fn rank(findings: &mut Findings) {
         let weight = (found.here.len() as f32 * found.score) as u32;
         (found.excluded.is_some(), Reverse(weight), found.source, found.source_place.chars)
     });
-    let mut taken = vec![false; document.text.tokens().len()];
+    let mut taken = vec![false; document.text().tokens().len()];
     for found in matches.iter_mut() {
         let words = &mut taken[found.here.range()];
         let free = words.iter().filter(|&&is_taken| !is_taken).count();

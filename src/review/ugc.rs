@@ -59,7 +59,7 @@ impl Ugc {
         };
         Self {
             level: is_read.then(|| LEVEL_PERCENTAGES.iter().filter(exceeds).count() as u8),
-            core_sections: core_sections(&findings.document.text).map(section).collect(),
+            core_sections: core_sections(findings.document.text()).map(section).collect(),
         }
     }
 }

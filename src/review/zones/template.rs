@@ -43,6 +43,11 @@ impl Template {
         self.words += text.whole().len();
     }
 
+    /// How many words have been added.
+    pub fn words(&self) -> u32 {
+        self.words
+    }
+
     /// The words of `text` that come from the template.
     pub(crate) fn find(&self, text: &Text) -> Coverage {
         if self.places.is_empty() {
