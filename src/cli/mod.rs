@@ -12,6 +12,7 @@ mod lexicon;
 mod list;
 mod manual;
 mod method_options;
+mod output;
 mod query;
 mod read_options;
 mod rebuild;

@@ -24,3 +24,4 @@ pub use error::{Error, Failure};
 pub use find::{Inputs, id_of, inputs, inputs_in, one, total_size};
 pub use input::{Input, Metadata};
 pub use options::{Limits, Options, Worker};
+pub use own_report::is_own_report;

@@ -14,9 +14,14 @@ const MARKERS: [&str; 5] = [
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- cribcheck report -->",
 ];
 
-pub(super) fn refuse(bytes: &[u8]) -> Result<(), Error> {
+/// Whether a file starts as cribcheck's reports do.
+pub fn is_own_report(bytes: &[u8]) -> bool {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    if MARKERS.iter().any(|marker| bytes.starts_with(marker.as_bytes())) {
+    MARKERS.iter().any(|marker| bytes.starts_with(marker.as_bytes()))
+}
+
+pub(super) fn refuse(bytes: &[u8]) -> Result<(), Error> {
+    if is_own_report(bytes) {
         let reason = "it starts like a cribcheck report; name the file itself to have it read";
         return Err(Error::PassedOver(reason.into()));
     }
