@@ -52,14 +52,16 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let mut reading = args.read.options();
     let checker = args.check.checker(&mut reading)?;
-    let inputs = [&args.suspicious, &args.source, &args.pairs, &args.suspicious_dir, &args.source_dir];
+    let inputs =
+        [&args.suspicious, &args.source, &args.pairs, &args.suspicious_dir, &args.source_dir];
     args.output.guard(&Vec::from_iter(inputs.into_iter().flatten().cloned()), &mut reading)?;
     reading.skip.clear();
 
     let lexicon = Lexicon::builtin();
     let report = args.output.report(&checker, &lexicon);
     let is_recorded = report.format == Format::Html || pairs.len() == 1;
-    let suspicious: rustc_hash::FxHashSet<_> = pairs.iter().map(|pair| pair.0.as_os_str()).collect();
+    let suspicious: rustc_hash::FxHashSet<_> =
+        pairs.iter().map(|pair| pair.0.as_os_str()).collect();
     let read = |path: &Path| {
         let input = read::one(path, &reading)?;
         match suspicious.contains(path.as_os_str()) {
@@ -78,11 +80,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn listed_pairs(file: &Path, args: &Args) -> anyhow::Result<Vec<(PathBuf, PathBuf)>> {
     let mut input = read::one(file, &read::Options::default()).context("cannot read --pairs")?;
     let (list, _, _) = encoding_rs::UTF_8.decode(input.bytes().context("cannot read --pairs")?);
-    let inside = |folder: &Option<PathBuf>, name: &str| folder.clone().unwrap_or_default().join(name);
+    let inside =
+        |folder: &Option<PathBuf>, name: &str| folder.clone().unwrap_or_default().join(name);
     let mut pairs = Vec::new();
     for (number, line) in (1..).zip(list.replace("\r\n", "\n").split(['\n', '\r'])) {
         let separator = if line.trim().contains('\t') { '\t' } else { ' ' };
-        let names: Vec<_> = line.split(separator).map(str::trim).filter(|n| !n.is_empty()).collect();
+        let names: Vec<_> =
+            line.split(separator).map(str::trim).filter(|n| !n.is_empty()).collect();
         match names[..] {
             [] => {}
             [suspicious, source] => pairs

@@ -83,7 +83,11 @@ impl OutputOptions {
         let Some(path) = &self.output else { return Ok(()) };
         let id = read::id_of(path);
         let is_input = inputs.iter().any(|input| Path::new(&id).starts_with(read::id_of(input)));
-        if is_input && path.is_file() && !read::is_own_report(&fs::read(path)?) && path.metadata()?.len() > 0 {
+        if is_input
+            && path.is_file()
+            && !read::is_own_report(&fs::read(path)?)
+            && path.metadata()?.len() > 0
+        {
             bail!("{} is one of the documents; give --output another name", path.display());
         }
         reading.skip.push(path.clone());
@@ -109,11 +113,14 @@ impl OutputOptions {
             findings.redact(|_| true);
         }
         let part = match self.pan_folder() {
-            Some(_) => report.render(&findings).map(|xml| Part::File(report::pan_file_name(&findings), xml)),
+            Some(_) => report
+                .render(&findings)
+                .map(|xml| Part::File(report::pan_file_name(&findings), xml)),
             None if in_full => report.entry(&findings).map(Part::Entry),
             None => Ok(Part::Entry(report.brief_entry(&findings))),
         };
-        let exceeds = |limit| f64::from(findings.matched_words) * 100.0 > limit * f64::from(findings.words);
+        let exceeds =
+            |limit| f64::from(findings.matched_words) * 100.0 > limit * f64::from(findings.words);
         Rendered { part, is_above_limit: self.fail_above.is_some_and(exceeds) }
     }
 

@@ -23,7 +23,9 @@ pub(super) fn start(out: &mut impl Write, is_cohort: bool) -> io::Result<()> {
 pub(super) fn entry(out: &mut Vec<u8>, findings: &Findings, is_cohort: bool) -> io::Result<()> {
     let (columns, mut rows) = match is_cohort {
         true => (PAIR_COLUMNS, pair_rows(findings)),
-        false => (PASSAGE_COLUMNS, findings.matches.iter().map(|m| passage_row(findings, m)).collect()),
+        false => {
+            (PASSAGE_COLUMNS, findings.matches.iter().map(|m| passage_row(findings, m)).collect())
+        }
     };
     if rows.is_empty() {
         // A document without passages still shows that it was checked.
@@ -66,7 +68,8 @@ fn passage_row(findings: &Findings, found: &Match) -> Vec<String> {
     let source = findings.source(found);
     let place = |place: &Place| {
         let page = place.pages.as_ref().map(|pages| *pages.start());
-        [Some(place.chars.start), Some(place.chars.len()), Some(*place.lines.start()), page].map(number)
+        [Some(place.chars.start), Some(place.chars.len()), Some(*place.lines.start()), page]
+            .map(number)
     };
     let mut room = LONGEST_EXCERPT;
     let words = findings.excerpt(found).split_whitespace().take_while(|word| {

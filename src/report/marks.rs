@@ -57,9 +57,11 @@ fn side<'a>(text: &'a Text, span: TokenSpan, marks: &[WordMatch], most: usize) -
 
 fn runs<'a>(text: &'a Text, span: TokenSpan, marks: &[WordMatch]) -> Vec<Run<'a>> {
     let (content, extent) = (text.as_str(), text.extent(span).range());
-    let (mut runs, mut reached, mut tokens) = (Vec::new(), extent.start, &text.tokens()[span.range()]);
+    let (mut runs, mut reached, mut tokens) =
+        (Vec::new(), extent.start, &text.tokens()[span.range()]);
     for alike in marks.chunk_by(|a, b| a == b) {
-        let (start, end) = (tokens[0].bytes.range().start, tokens[alike.len() - 1].bytes.range().end);
+        let (start, end) =
+            (tokens[0].bytes.range().start, tokens[alike.len() - 1].bytes.range().end);
         runs.push(Run { text: &content[reached..start], mark: None });
         runs.push(Run { text: &content[start..end], mark: Some(alike[0]) });
         (reached, tokens) = (end, &tokens[alike.len()..]);

@@ -173,7 +173,9 @@ impl<W: Write> Writer<'_, W> {
             (Format::Text | Format::Html, _) => {
                 text::finish(&mut self.out, self.report, &self.summary)?
             }
-            (Format::Pan, 0) => self.out.write_all(&[pan::OPEN_BATCH, pan::CLOSE_BATCH].concat())?,
+            (Format::Pan, 0) => {
+                self.out.write_all(&[pan::OPEN_BATCH, pan::CLOSE_BATCH].concat())?
+            }
             (Format::Pan, 1) => self.out.write_all(&self.held[0])?,
             (Format::Pan, _) => self.out.write_all(pan::CLOSE_BATCH)?,
             (Format::Json | Format::Csv, _) => {}

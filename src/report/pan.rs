@@ -18,7 +18,8 @@ pub(super) const CLOSE_BATCH: &[u8] = b"</documents>\n";
 
 /// The name that PAN's scorer expects for the file of these findings.
 pub fn file_name(findings: &Findings) -> String {
-    let stem = |id: &str| Path::new(id).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem =
+        |id: &str| Path::new(id).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     match &findings.scope {
         Scope::Index { .. } => format!("{}.xml", stem(&findings.document.id)),
         Scope::Source(id) | Scope::Peer { id, .. } => {

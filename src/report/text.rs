@@ -69,7 +69,11 @@ pub(super) fn finish(out: impl Write, report: &Report, summary: &Summary) -> io:
         for group in &cohort.groups {
             let members: Vec<_> = group.members.iter().map(|id| report.short(id)).collect();
             let (size, closest) = (count(members.len(), "submission"), percent(group.similarity));
-            page.paragraph("  ", &format!("{size}, up to {closest}: {}", members.join(", ")), PLAIN)?;
+            page.paragraph(
+                "  ",
+                &format!("{size}, up to {closest}: {}", members.join(", ")),
+                PLAIN,
+            )?;
         }
     }
     if summary.is_batch() || report.cohort.is_some() {
@@ -103,7 +107,8 @@ impl<W: Write> Page<'_, W> {
     }
 
     fn paragraph(&mut self, indent: &str, text: &str, style: Style) -> io::Result<()> {
-        let lines = wrap([(text, self.style(style))], self.report.width.saturating_sub(indent.len()));
+        let lines =
+            wrap([(text, self.style(style))], self.report.width.saturating_sub(indent.len()));
         lines.iter().try_for_each(|line| writeln!(self.out, "{indent}{}", line.text))
     }
 
@@ -120,7 +125,9 @@ impl<W: Write> Page<'_, W> {
             self.paragraph("  ", &sentence, PLAIN)?;
         }
         let scope = wording::scope(self.report, &findings.scope);
-        scope.split_inclusive(". ").try_for_each(|s| self.line(&format!("  {}", s.trim_end()), PLAIN))?;
+        scope
+            .split_inclusive(". ")
+            .try_for_each(|s| self.line(&format!("  {}", s.trim_end()), PLAIN))?;
         self.warnings(&findings.warnings)
     }
 
@@ -131,7 +138,8 @@ impl<W: Write> Page<'_, W> {
         for (number, source) in (1..).zip(&findings.sources) {
             let mut notes: Vec<_> = source.labels.iter().map(|&l| wording::label(l)).collect();
             notes.extend(source.excluded.map(|_| "excluded"));
-            let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
+            let notes =
+                if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
             let (share, name) =
                 (percent(findings.share(source.words)), wording::source_name(self.report, source));
             self.line(&format!("  {:>5} {share:>6}  {name}{notes}", format!("[{number}]")), PLAIN)?;
@@ -147,7 +155,10 @@ impl<W: Write> Page<'_, W> {
             self.heading("  Not counted")?;
         }
         findings.excluded_words.iter().try_for_each(|(&reason, &words)| {
-            self.line(&format!("    {}: {}", wording::exclusion(reason), count(words, "word")), PLAIN)
+            self.line(
+                &format!("    {}: {}", wording::exclusion(reason), count(words, "word")),
+                PLAIN,
+            )
         })
     }
 
@@ -159,8 +170,13 @@ impl<W: Write> Page<'_, W> {
         }
         for section in &ugc.core_sections {
             let words = count(section.words, "word");
-            self.line(&format!("    {}: {} of {words} match", section.name, section.matched_words), PLAIN)?;
-            for found in section.passages.iter().map(|&at| &findings.matches[at]).filter(|m| m.is_best) {
+            self.line(
+                &format!("    {}: {} of {words} match", section.name, section.matched_words),
+                PLAIN,
+            )?;
+            for found in
+                section.passages.iter().map(|&at| &findings.matches[at]).filter(|m| m.is_best)
+            {
                 let name = wording::source_name(self.report, findings.source(found));
                 self.line(&format!("      {}: [{}] {name}", found.place, found.source + 1), PLAIN)?;
             }
@@ -176,7 +192,8 @@ impl<W: Write> Page<'_, W> {
                 format!("score {:.2}", found.score),
             ];
             facts.extend(wording::standing(found));
-            facts.extend(found.labels(findings.source(found)).map(|l| wording::label(l).to_owned()));
+            facts
+                .extend(found.labels(findings.source(found)).map(|l| wording::label(l).to_owned()));
             self.heading(&format!("  Passage {number}: {}", facts.join(", ")))?;
             self.sides(findings, found)?;
             let place = |other: &&Match| format!("[{}] {}", other.source + 1, other.source_place);
@@ -197,7 +214,8 @@ impl<W: Write> Page<'_, W> {
         let name = id.rsplit(['/', '\\']).next().unwrap_or(id);
         let source_title = format!("[{}] {name}, {}", found.source + 1, found.source_place);
         // Terminals disagree on the width of Devanagari, so columns of it would be ragged.
-        let has_known_width = |run: &Run| run.text.chars().all(|c| !('\u{590}'..'\u{1e00}').contains(&c));
+        let has_known_width =
+            |run: &Run| run.text.chars().all(|c| !('\u{590}'..'\u{1e00}').contains(&c));
         let is_beside = self.report.width >= SIDE_BY_SIDE_WIDTH
             && sides.here.iter().chain(&sides.there).all(has_known_width);
         let room = self.report.width.saturating_sub(4);
@@ -205,13 +223,20 @@ impl<W: Write> Page<'_, W> {
         let here = self.column(&found.place.to_string(), &sides.here, width);
         let there = self.column(&source_title, &sides.there, width);
         if !is_beside {
-            return here.iter().chain(&there).try_for_each(|line| writeln!(self.out, "    {}", line.text));
+            return here
+                .iter()
+                .chain(&there)
+                .try_for_each(|line| writeln!(self.out, "    {}", line.text));
         }
         let blank = Line::default();
         for row in 0..here.len().max(there.len()) {
             let (left, right) = (here.get(row).unwrap_or(&blank), there.get(row).unwrap_or(&blank));
             let padding = " ".repeat(width.saturating_sub(left.width));
-            writeln!(self.out, "{}", format!("    {}{padding} │ {}", left.text, right.text).trim_end())?;
+            writeln!(
+                self.out,
+                "{}",
+                format!("    {}{padding} │ {}", left.text, right.text).trim_end()
+            )?;
         }
         Ok(())
     }

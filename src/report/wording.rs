@@ -146,7 +146,10 @@ mod tests {
 
     #[test]
     fn numbers_read_well_and_never_round_to_all_or_nothing() {
-        assert_eq!([0.0, 1e-5, 0.314, 0.99999, 1.0].map(percent), ["0%", "0.1%", "31.4%", "99.9%", "100%"]);
+        assert_eq!(
+            [0.0, 1e-5, 0.314, 0.99999, 1.0].map(percent),
+            ["0%", "0.1%", "31.4%", "99.9%", "100%"]
+        );
         let counts = [1, 999, 1000, 1234567].map(|number| count(number, "word"));
         assert_eq!(counts, ["1 word", "999 words", "1,000 words", "1,234,567 words"]);
     }

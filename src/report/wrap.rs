@@ -24,7 +24,10 @@ impl Line {
 }
 
 /// Fills lines of `width` columns. White space of any kind becomes one space.
-pub(super) fn wrap<'a>(runs: impl IntoIterator<Item = (&'a str, Style)>, width: usize) -> Vec<Line> {
+pub(super) fn wrap<'a>(
+    runs: impl IntoIterator<Item = (&'a str, Style)>,
+    width: usize,
+) -> Vec<Line> {
     let mut words = vec![Vec::new()];
     for (text, style) in runs {
         for (number, piece) in text.split(char::is_whitespace).enumerate() {

@@ -113,7 +113,8 @@ impl Source {
     /// Its title, author and date, as far as they are known.
     pub fn citation(&self) -> Option<String> {
         let fields = [&["title"][..], &["author", "authors"], &["date", "year"]];
-        let known: Vec<_> = fields.iter().filter_map(|names| field(&self.metadata, names)).collect();
+        let known: Vec<_> =
+            fields.iter().filter_map(|names| field(&self.metadata, names)).collect();
         (!known.is_empty()).then(|| known.join(", "))
     }
 }

@@ -20,6 +20,6 @@ pub use ugc::{CoreSection, Ugc};
 pub use zones::Template;
 
 pub(crate) use coverage::Coverage;
-pub(crate) use tally::{COMMON_HOLDERS, Hit, review};
+pub(crate) use tally::{Hit, review};
 
 use crate::read::Metadata;

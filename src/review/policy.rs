@@ -105,7 +105,7 @@ impl Policy {
 }
 
 fn ingest_day(source: &Source) -> Option<Period> {
-    Some(source.ingested?.to_zoned(TimeZone::UTC).date().into())
+    Some(TimeZone::UTC.to_datetime(source.ingested?).date().into())
 }
 
 /// Picks sources by id, file name, folder or glob, or by metadata as `KEY=VALUE`.

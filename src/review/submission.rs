@@ -84,8 +84,8 @@ impl Submission {
 
 /// The first of the fields `names` that has a value, whatever the case of its name.
 pub(super) fn field<'a>(metadata: &'a Metadata, names: &[&str]) -> Option<&'a str> {
-    let mut fields = names.iter().flat_map(|name| {
-        metadata.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name))
-    });
+    let mut fields = names
+        .iter()
+        .flat_map(|name| metadata.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name)));
     fields.find_map(|(_, value)| Some(value.trim()).filter(|value| !value.is_empty()))
 }

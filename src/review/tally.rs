@@ -101,7 +101,7 @@ fn add_matches(findings: &mut Findings, hits: Vec<Hit>, zones: &Zones, policy: &
         // Whoever hands in another's whole file has quoted and cited nothing.
         let zones = if is_identical { &zones.template } else { &zones.all };
         for (region, passages) in regions {
- let text = &region.text;
+            let text = &region.text;
             let source_locator = Locator::starting_at(text.as_str(), region.origin);
             for Passage { here, there, score, kind } in passages {
                 let excused = excuse(zones, (document.text(), here), (text, there));
@@ -171,7 +171,8 @@ fn add_totals(findings: &mut Findings, common: &Coverage) {
     let labels: BTreeSet<Label> =
         findings.sources.iter().flat_map(|source| source.labels.iter().copied()).collect();
     for label in labels {
-        let others = findings.matches.iter().filter(|m| !findings.source(m).labels.contains(&label));
+        let others =
+            findings.matches.iter().filter(|m| !findings.source(m).labels.contains(&label));
         let words = others.flat_map(Match::counted).collect::<Coverage>().words();
         findings.similarity_without.insert(label, findings.share(words));
     }

@@ -42,7 +42,8 @@ pub struct CoreSection {
 impl Ugc {
     pub(super) fn of(findings: &Findings) -> Self {
         let reading = &findings.document.reading;
-        let is_read = reading.unread_pages.len() * PAGES_FOR_EACH_UNREAD <= reading.page_starts.len();
+        let is_read =
+            reading.unread_pages.len() * PAGES_FOR_EACH_UNREAD <= reading.page_starts.len();
         let exceeds = |percentage: &&u64| {
             u64::from(findings.matched_words) * 100 > **percentage * u64::from(findings.words)
         };

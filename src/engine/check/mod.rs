@@ -44,7 +44,11 @@ impl Checker {
         source: &Submission,
     ) -> Findings {
         let document = document.into();
-        self.compare_with(&Detector::new(document.text(), lexicon, &self.settings), &document, source)
+        self.compare_with(
+            &Detector::new(document.text(), lexicon, &self.settings),
+            &document,
+            source,
+        )
     }
 
     /// How it is set up, as names and values for a report's record.
@@ -61,7 +65,8 @@ impl Checker {
     ) -> Findings {
         let passages = self.passages(detector, document, source);
         let scope = Scope::Source(source.id.clone());
-        let mut findings = self.review_pair(document, scope, source, passages, &Coverage::default());
+        let mut findings =
+            self.review_pair(document, scope, source, passages, &Coverage::default());
         if !source.reading.problems.is_empty() {
             let problems = source.reading.problems.join(" ");
             findings.warnings.push(format!("The source was read only in part. {problems}"));

@@ -33,33 +33,101 @@ pub(super) struct Heading {
 /// What a heading's words announce, when they are joined without spaces.
 fn title_of(words: &str) -> Option<Title> {
     Some(match words {
-        "references" | "reference" | "referencelist" | "listofreferences" | "referencescited"
-        | "bibliography" | "selectbibliography" | "selectedbibliography" | "workscited"
-        | "literaturecited" | "worksconsulted" | "sources" | "sourcescited" | "webliography"
-        | "referencesandnotes" | "notesandreferences" | "referencesandbibliography"
-        | "furtherreading" | "संदर्भ" | "संदर्भसूची" | "संदर्भसुची" | "संदर्भग्रंथ" | "संदर्भग्रंथसूची"
-        | "ग्रंथसूची" | "संदर्भयादी" | "संदर्भसाहित्य" | "संदर्भवटीपा" | "संदर्भआणिटीपा" | "सन्दर्भसूची" => {
-            Title::References
+        "references"
+        | "reference"
+        | "referencelist"
+        | "listofreferences"
+        | "referencescited"
+        | "bibliography"
+        | "selectbibliography"
+        | "selectedbibliography"
+        | "workscited"
+        | "literaturecited"
+        | "worksconsulted"
+        | "sources"
+        | "sourcescited"
+        | "webliography"
+        | "referencesandnotes"
+        | "notesandreferences"
+        | "referencesandbibliography"
+        | "furtherreading"
+        | "संदर्भ"
+        | "संदर्भसूची"
+        | "संदर्भसुची"
+        | "संदर्भग्रंथ"
+        | "संदर्भग्रंथसूची"
+        | "ग्रंथसूची"
+        | "संदर्भयादी"
+        | "संदर्भसाहित्य"
+        | "संदर्भवटीपा"
+        | "संदर्भआणिटीपा"
+        | "सन्दर्भसूची" => Title::References,
+        "contents"
+        | "tableofcontents"
+        | "listoftables"
+        | "listoffigures"
+        | "index"
+        | "अनुक्रमणिका"
+        | "अनुक्रम"
+        | "विषयसूची" => Title::Contents,
+        "preface" | "foreword" | "मनोगत" | "प्राक्कथन" | "प्रास्ताविक" => {
+            Title::Preface
         }
-        "contents" | "tableofcontents" | "listoftables" | "listoffigures" | "index"
-        | "अनुक्रमणिका" | "अनुक्रम" | "विषयसूची" => Title::Contents,
-        "preface" | "foreword" | "मनोगत" | "प्राक्कथन" | "प्रास्ताविक" => Title::Preface,
-        "acknowledgements" | "acknowledgments" | "acknowledgement" | "acknowledgment"
-        | "ऋणनिर्देश" | "आभार" | "कृतज्ञता" => Title::Acknowledgements,
-        "abstract" | "summary" | "synopsis" | "सारांश" | "गोषवारा" => Title::Abstract,
-        "results" | "result" | "findings" | "resultsanddiscussion" | "resultsanddiscussions"
-        | "resultsandanalysis" | "observations" | "observationsandresults" | "परिणाम"
-        | "निरीक्षणे" | "फलिते" => Title::Results,
-        "conclusion" | "conclusions" | "summaryandconclusion" | "summaryandconclusions"
-        | "conclusionandfuturework" | "conclusionsandfuturework" | "concludingremarks"
-        | "conclusionsandrecommendations" | "conclusionandrecommendations" | "recommendations"
-        | "निष्कर्ष" | "उपसंहार" | "समारोप" | "शिफारशी" | "निष्कर्षवशिफारशी" | "निष्कर्षआणिशिफारशी" => {
-            Title::Conclusions
+        "acknowledgements"
+        | "acknowledgments"
+        | "acknowledgement"
+        | "acknowledgment"
+        | "ऋणनिर्देश"
+        | "आभार"
+        | "कृतज्ञता" => Title::Acknowledgements,
+        "abstract" | "summary" | "synopsis" | "सारांश" | "गोषवारा" => {
+            Title::Abstract
         }
-        "introduction" | "background" | "literaturereview" | "reviewofliterature" | "methods"
-        | "method" | "methodology" | "researchmethodology" | "materialsandmethods"
-        | "discussion" | "declaration" | "certificate" | "dedication" | "abbreviations"
-        | "प्रस्तावना" | "संशोधनपद्धती" | "प्रतिज्ञापत्र" | "प्रमाणपत्र" => Title::Part,
+        "results"
+        | "result"
+        | "findings"
+        | "resultsanddiscussion"
+        | "resultsanddiscussions"
+        | "resultsandanalysis"
+        | "observations"
+        | "observationsandresults"
+        | "परिणाम"
+        | "निरीक्षणे"
+        | "फलिते" => Title::Results,
+        "conclusion"
+        | "conclusions"
+        | "summaryandconclusion"
+        | "summaryandconclusions"
+        | "conclusionandfuturework"
+        | "conclusionsandfuturework"
+        | "concludingremarks"
+        | "conclusionsandrecommendations"
+        | "conclusionandrecommendations"
+        | "recommendations"
+        | "निष्कर्ष"
+        | "उपसंहार"
+        | "समारोप"
+        | "शिफारशी"
+        | "निष्कर्षवशिफारशी"
+        | "निष्कर्षआणिशिफारशी" => Title::Conclusions,
+        "introduction"
+        | "background"
+        | "literaturereview"
+        | "reviewofliterature"
+        | "methods"
+        | "method"
+        | "methodology"
+        | "researchmethodology"
+        | "materialsandmethods"
+        | "discussion"
+        | "declaration"
+        | "certificate"
+        | "dedication"
+        | "abbreviations"
+        | "प्रस्तावना"
+        | "संशोधनपद्धती"
+        | "प्रतिज्ञापत्र"
+        | "प्रमाणपत्र" => Title::Part,
         _ => return None,
     })
 }
@@ -67,11 +135,12 @@ fn title_of(words: &str) -> Option<Title> {
 pub(super) fn find(text: &Text) -> Vec<Heading> {
     let content = text.as_str().as_bytes();
     let mut start = 0;
-    let lines = memchr::memchr3_iter(b'\n', b'\r', 0xc, content).chain([content.len()]).map(|end| {
-        let line = start..end;
-        start = end + 1;
-        line
-    });
+    let lines =
+        memchr::memchr3_iter(b'\n', b'\r', 0xc, content).chain([content.len()]).map(|end| {
+            let line = start..end;
+            start = end + 1;
+            line
+        });
     let short = lines.filter(|line| (1..=LONGEST_LINE_BYTES).contains(&line.len()));
     short.filter_map(|line| heading(text, text.tokens_within(Span::of(line)))).collect()
 }
@@ -148,7 +217,8 @@ mod tests {
         let titles = |content: &str| -> Vec<_> {
             find(&Text::new(content)).iter().map(|heading| heading.title).collect()
         };
-        for line in ["REFERENCES", "7. Works Cited:", "## VI. Bibliography", "संदर्भ सूची"] {
+        for line in ["REFERENCES", "7. Works Cited:", "## VI. Bibliography", "संदर्भ सूची"]
+        {
             assert_eq!(titles(&format!("It ends.\r\n{line}\r\nRao, B.")), [Title::References]);
         }
         assert_eq!(titles("Chapter 5: Conclusions\nIt ends."), [Title::Conclusions]);

@@ -86,8 +86,8 @@ fn is_reference(text: &Text, piece: TokenSpan) -> bool {
         u32::from(is_punctuated) + u32::from(is_number(spelling_at(text, at)))
     });
     let density = marks.sum::<u32>() as f32 / piece.len() as f32;
-    let has_imprint =
-        positions().any(|at| is_year(spelling_at(text, at))) || count(text, piece, IMPRINT_WORDS) > 0;
+    let has_imprint = positions().any(|at| is_year(spelling_at(text, at)))
+        || count(text, piece, IMPRINT_WORDS) > 0;
     let clause_words = count(text, piece, CLAUSE_WORDS);
     if opens_with_author(text, piece) && has_imprint {
         return density >= DENSITY_AFTER_AUTHOR && clause_words * 8 <= piece.len().max(16);

@@ -65,7 +65,9 @@ fn paired(text: &Text, gaps: &[u32], marks: Marks) -> Vec<TokenSpan> {
             } else {
                 let is_one_paragraph = || {
                     let mut inner = start + 1..position;
-                    inner.all(|at| !has_blank_line(gap_before(text, at)) || opens_quotation(text, at))
+                    inner.all(|at| {
+                        !has_blank_line(gap_before(text, at)) || opens_quotation(text, at)
+                    })
                 };
                 let is_whole = span.len() > LONGEST || is_one_paragraph();
                 spans.extend(if is_whole { Some(span) } else { doubtful });
@@ -131,7 +133,8 @@ pub(super) fn is_attributed(text: &Text, span: TokenSpan) -> bool {
     let in_paragraph = |at: &u32| !has_blank_line(gap_before(text, *at));
     let first = span.start.saturating_sub(ATTRIBUTION_BEFORE);
     // A block quotation stands in the paragraph after the one that introduces it.
-    let before = (first..span.start).rev().take_while(|&at| at + 1 == span.start || in_paragraph(&(at + 1)));
+    let before =
+        (first..span.start).rev().take_while(|&at| at + 1 == span.start || in_paragraph(&(at + 1)));
     let after = (span.end..text.whole().end.min(span.end + ATTRIBUTION_AFTER))
         .take_while(|at| *at == span.end || in_paragraph(at));
     before.chain(after).any(|at| {
@@ -190,7 +193,8 @@ mod tests {
             let text = Text::new(content.replace('Q', "“the tide will not wait”"));
             is_attributed(&text, find(&text)[0])
         };
-        for content in ["Q (Rao, 2001).", "Q [12].", "Q² So", "Rao writes:\n\nQ", "राव यांच्या मते Q"] {
+        for content in ["Q (Rao, 2001).", "Q [12].", "Q² So", "Rao writes:\n\nQ", "राव यांच्या मते Q"]
+        {
             assert!(attributed(content), "{content}");
         }
         assert!(!attributed("Boats leave early, for Q and nor will the market."));
