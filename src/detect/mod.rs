@@ -3,10 +3,13 @@
 #[doc(hidden)]
 pub mod align;
 mod evidence;
+pub mod papers;
+mod settings;
 
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{Evidence, WordMatch, evidence};
+pub use settings::{Method, Retrieval, Settings};
 
 use crate::lexicon::Lexicon;
 use crate::text::{Text, TokenSpan};
@@ -38,29 +41,6 @@ pub struct Passage {
     pub kind: Kind,
 }
 
-/// A way of finding passages.
-#[derive(Clone, Debug, Default)]
-pub enum Method {
-    /// Fuzzy word alignment.
-    #[default]
-    Align,
-}
-
-/// What detection is asked to find.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The way of finding passages.
-    pub method: Method,
-    /// Passages with fewer words in the suspicious text, stop words included, are dropped.
-    pub min_words: u32,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { method: Method::default(), min_words: 12 }
-    }
-}
-
 /// A suspicious text, made ready to be compared with any number of sources.
 pub struct Detector<'a> {
     whole: TokenSpan,
@@ -69,14 +49,18 @@ pub struct Detector<'a> {
 }
 
 enum Prepared<'a> {
-    Align(align::Aligner<'a>),
+    Align(Box<align::Aligner<'a>>),
+    Published(Box<papers::Matcher<'a>>),
 }
 
 impl<'a> Detector<'a> {
     /// Does the work on `suspicious` that all its comparisons share.
     pub fn new(suspicious: &'a Text, lexicon: &'a Lexicon, settings: &'a Settings) -> Self {
-        let prepared = match settings.method {
-            Method::Align => Prepared::Align(align::Aligner::new(suspicious, lexicon)),
+        let prepared = match &settings.method {
+            Method::Align => Prepared::Align(align::Aligner::new(suspicious, lexicon).into()),
+            Method::Published(method) => {
+                Prepared::Published(papers::Matcher::new(suspicious, lexicon, method).into())
+            }
         };
         Self { whole: suspicious.whole(), min_words: settings.min_words, prepared }
     }
@@ -95,6 +79,7 @@ impl<'a> Detector<'a> {
     pub fn passages_within(&self, source: &Text, here: TokenSpan) -> Vec<Passage> {
         let mut passages = match &self.prepared {
             Prepared::Align(aligner) => aligner.passages(source, here),
+            Prepared::Published(matcher) => matcher.passages(source, self.min_words),
         };
         passages.retain(|passage| passage.here.len() >= self.min_words);
         passages.sort_by_key(|passage| (passage.here, passage.there));
