@@ -23,6 +23,7 @@ pub struct TableBuilder {
     irregular_forms: BTreeSet<(String, Parts, String)>,
     links: BTreeSet<(SynsetId, SynsetId)>,
     phrases: usize,
+    own_synsets: u32,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +49,12 @@ impl TableBuilder {
         let lemma = self.lemmas.entry((word, part.map_or(Parts::ALL, Parts::of))).or_default();
         lemma.uses = lemma.uses.saturating_add(uses);
         lemma.synsets.push(synset);
+    }
+
+    /// A synset that no other table has, unless the numbers have run out.
+    pub fn new_synset(&mut self) -> Option<SynsetId> {
+        self.own_synsets += 1;
+        (self.own_synsets <= SynsetId::LARGEST_NUMBER).then(|| SynsetId::local(self.own_synsets))
     }
 
     /// Records a form that no rule leads back to its lemma, such as "taught".

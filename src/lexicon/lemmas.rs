@@ -48,44 +48,45 @@ impl Lexicon {
     /// get the likeliest by rule.
     pub fn lemma(&self, spelling: &str, part: PartOfSpeech) -> String {
         let form = normalise(spelling);
-        let mut best: Option<(u16, String)> = None;
-        self.each_match(&form, |found| {
-            if found.parts.contains(part) && best.as_ref().is_none_or(|best| found.uses > best.0) {
-                best = Some((found.uses, found.lemma.to_owned()));
+        let known = self.known_lemmas(&form)[part as usize].take();
+        known.unwrap_or_else(|| guess(&form, part))
+    }
+
+    /// [`Lexicon::lemma`] for every part of speech at once.
+    pub(super) fn lemmas(&self, spelling: &str) -> [String; 4] {
+        let form = normalise(spelling);
+        let mut known = self.known_lemmas(&form);
+        PartOfSpeech::ALL
+            .map(|part| known[part as usize].take().unwrap_or_else(|| guess(&form, part)))
+    }
+
+    /// The most used lemma in each part of speech, or the first of equals.
+    fn known_lemmas(&self, form: &str) -> [Option<String>; 4] {
+        let mut best: [Option<(u16, String)>; 4] = Default::default();
+        self.each_match(form, |found| {
+            for part in found.parts.iter() {
+                if best[part as usize].as_ref().is_none_or(|(uses, _)| found.uses > *uses) {
+                    best[part as usize] = Some((found.uses, found.lemma.to_owned()));
+                }
             }
         });
-        match (best, Language::of(&form)) {
-            (Some((_, lemma)), _) => lemma,
-            (None, Language::English) => english::guess(&form, part),
-            (None, Language::Marathi) => marathi::guess(&form, class_of(part)),
-            (None, _) => form,
-        }
+        best.map(|best| best.map(|(_, lemma)| lemma))
     }
 
     /// Visits the entries of every lemma that a normalised form can have.
     pub(super) fn each_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
         match Language::of(form) {
-            Language::English => self.each_english_match(form, visit),
-            Language::Marathi => self.each_marathi_match(form, visit),
+            Language::English => english::candidates(form, &mut |lemma, parts| {
+                self.each_entry(lemma, parts, &mut visit)
+            }),
+            Language::Marathi => self.each_marathi_match(form, &mut visit),
             _ => self.each_entry(form, Parts::ALL, &mut visit),
         }
-    }
-
-    fn each_english_match(&self, form: &str, mut visit: impl FnMut(&Match)) {
-        english::candidates(form, &mut |lemma, parts| {
-            for entry in self.entries(lemma) {
-                let Some(parts) = parts.shared_with(entry.parts) else { continue };
-                match entry.meaning {
-                    Meaning::Senses(senses) => {
-                        visit(&Match { lemma, parts, uses: entry.uses, senses })
-                    }
-                    Meaning::FormOf(regular) if lemma == form => {
-                        self.each_entry(regular, parts, &mut visit)
-                    }
-                    Meaning::FormOf(_) => {}
-                }
+        for entry in self.entries(form) {
+            if let Meaning::FormOf(lemma) = entry.meaning {
+                self.each_entry(lemma, entry.parts, &mut visit);
             }
-        });
+        }
     }
 
     /// Takes only the likeliest lemma in each part of speech, because the later candidates are
@@ -120,8 +121,13 @@ impl Lexicon {
     }
 }
 
-fn class_of(part: PartOfSpeech) -> Class {
-    [Class::Noun, Class::Verb, Class::Adjective, Class::Any][part as usize]
+fn guess(form: &str, part: PartOfSpeech) -> String {
+    const CLASSES: [Class; 4] = [Class::Noun, Class::Verb, Class::Adjective, Class::Any];
+    match Language::of(form) {
+        Language::English => english::guess(form, part),
+        Language::Marathi => marathi::guess(form, CLASSES[part as usize]),
+        _ => form.to_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod builder;
 mod cache;
+mod clues;
 mod english;
 mod hierarchy;
 mod import;
@@ -14,6 +15,7 @@ mod table;
 mod tagger;
 
 pub use builder::TableBuilder;
+pub use clues::Clues;
 pub use hierarchy::{Ancestor, Ancestry};
 pub use import::{Import, ImportError, ImportFormat};
 pub use lemmas::Reading;

@@ -106,7 +106,7 @@ impl SynsetId {
         Self::numbered(Self::INDO_WORDNET, number)
     }
 
-    /// A synset that only one table knows. Imports are too small to run out of numbers.
+    /// A synset that only one table knows.
     pub(super) fn local(number: u32) -> Self {
         Self(Self::LOCAL << Self::NUMBER_BITS | number & Self::LARGEST_NUMBER)
     }

@@ -75,14 +75,30 @@ pub fn candidates(word: &str, offer: &mut dyn FnMut(&str, Class)) {
 /// The likeliest lemma of a normalised word that no dictionary knows.
 pub fn guess(word: &str, class: Class) -> String {
     let short = shorten_vowels(word);
-    let mut bases = suffixes::bases(&short);
+    let bases = suffixes::bases(&short);
     if class == Class::Verb {
+        // The present tense of "be" has no root of its own.
+        if ["आहे", "आहो", "आहात", "नाही", "नव्ह"].iter().any(|start| word.starts_with(start))
+        {
+            return "असणे".into();
+        }
         let known = suffixes::bases(&short).find_map(verbs::root);
         let root = known.or_else(|| Some(bases.flat_map(verbs::possible_roots).next()?.0));
         return root.map_or_else(|| word.to_owned(), |root| infinitive(word, &short, root));
     }
-    let base = bases.find(|base| is_whole(base) || suffixes::bases(base).nth(1).is_none());
-    let length = base.map_or(word.len(), str::len);
+    let mut length = word.len();
+    for base in bases {
+        if class != Class::Noun
+            && base.len() < length
+            && !suffixes::is_clitic(&short[base.len()..length])
+        {
+            break;
+        }
+        length = base.len();
+        if is_whole(base) {
+            break;
+        }
+    }
     let (written, is_oblique) = (singular(word, length), length < word.len());
     let agent =
         ["कऱ्या", "चाऱ्या", "काऱ्या", "र्थ्या", "मंत्र्या"].iter().any(|end| written.ends_with(end));

@@ -13,7 +13,6 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 pub(crate) use lemmas::{Class, candidates, guess};
-pub(crate) use verbs::is_verb_form;
 
 use super::devanagari::{self, ANUSVARA, is_consonant, is_vowel_sign, shorten_vowels, syllables};
 use super::english;
@@ -38,6 +37,7 @@ const IRREGULAR_NOUNS: &[(&str, &str)] = &[
     ("पावल", "पाऊल"),
     ("गव्ह", "गहू"),
     ("पैश", "पैसा"),
+    ("पैस", "पैसा"),
     ("रहिवाश", "रहिवासी"),
     ("प्रवाश", "प्रवासी"),
     ("कापश", "कापूस"),
@@ -47,6 +47,9 @@ const IRREGULAR_NOUNS: &[(&str, &str)] = &[
     ("तांदळ", "तांदूळ"),
     ("झुडप", "झुडूप"),
     ("स्त्रिय", "स्त्री"),
+    ("दिवश", "दिवस"),
+    ("किमत", "किंमत"),
+    ("रकम", "रक्कम"),
     ("लश", "लस"),
     ("म्हश", "म्हैस"),
 ];
@@ -184,6 +187,24 @@ fn without_vowel(base: &str) -> &str {
         Some(rest) => rest,
         None => stem,
     }
+}
+
+/// What the rules alone make of a normalised word, as a clue to its part of speech.
+pub(crate) fn shape(word: &str) -> &'static str {
+    let short = shorten_vowels(word);
+    let mut shape = "bare";
+    for base in suffixes::bases(&short) {
+        if base.len() < short.len() {
+            shape = "suffixed";
+        }
+        if is_whole(base) {
+            break;
+        }
+        if verbs::root(base).is_some() {
+            return if base.ends_with("णि") { "verbal-noun" } else { "verb" };
+        }
+    }
+    shape
 }
 
 pub(super) fn is_stop_word(word: &str) -> bool {

@@ -53,21 +53,33 @@ pub(super) fn is_suffix(word: &str) -> bool {
     TABLE.contains_key(word)
 }
 
+/// Whether a shortened suffix only adds emphasis: "even", "also".
+pub(super) fn is_clitic(suffix: &str) -> bool {
+    ["च", "हि", "सुद्धा", "देखिल"].contains(&suffix)
+}
+
 /// A shortened word, then what is left of it as each suffix comes off.
 pub(super) fn bases(word: &str) -> impl Iterator<Item = &str> {
-    iter::successors(Some(word), |word| without_suffix(word))
+    let (mut last, mut is_oblique) = (None::<&str>, false);
+    iter::from_fn(move || {
+        let Some(whole) = last else { return Some(*last.insert(word)) };
+        let (base, suffix) = cuts(whole, LONGEST_SUFFIX).find(|&(base, suffix)| {
+            TABLE.get(suffix).is_some_and(|after| {
+                // Only a clitic follows a case ending, so सैन्यदलाशी is not सैन्यद-ला-शी.
+                let takes_more =
+                    matches!(after, After::Anything) || ["तल्या", "वर"].contains(&suffix);
+                (takes_more || !is_oblique) && after.fits(base)
+            })
+        })?;
+        is_oblique |= !is_clitic(suffix);
+        Some(*last.insert(base))
+    })
 }
 
 /// Each way to cut `word` in two with at most `longest` bytes after the cut, longest ending first.
 pub(super) fn cuts(word: &str, longest: usize) -> impl Iterator<Item = (&str, &str)> {
     (word.len().saturating_sub(longest).max(1)..word.len())
         .filter_map(|at| word.split_at_checked(at))
-}
-
-fn without_suffix(word: &str) -> Option<&str> {
-    let fits =
-        |&(base, suffix): &(&str, &str)| TABLE.get(suffix).is_some_and(|after| after.fits(base));
-    cuts(word, LONGEST_SUFFIX).find(fits).map(|(base, _)| base)
 }
 
 impl After {

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::suffixes::{self, cuts};
-use super::{Words, is_whole, words};
+use super::suffixes::cuts;
+use super::{Words, words};
 use crate::text::devanagari::{VIRAMA, shorten_vowels, syllables};
 
 static ROOTS: Words = LazyLock::new(|| words(include_str!("../../../data/marathi-verbs.txt")));
@@ -24,7 +24,7 @@ const ENDINGS: &[(Ending, bool, &str)] = &[
     (
         Ending::Plain,
         false,
-        "त ता ती ते तो तं तात तोस तेस तोय तेय तंय तील णे णं णी ण्या ण्यां ून ऊन ू ऊ ेल ईल ेन ईन शील",
+        "त ीत ता ती ते तो तं तात तोस तेस तोय तेय तंय तील णे णं णी ण्या ण्यां ून ऊन ू ऊ ेल ील ईल ेपर्यंत ईपर्यंत त्या ेन ईन शील",
     ),
     (Ending::Plain, true, "ताना तांना ताहेत णार णारा णारी णारे णारं णाऱ्या णाऱ्यां णार्या णार्यां"),
     (Ending::Past, false, "ला ली ले लो लं ल्या लास लीस लात लाय लीय लेय लंय लेत"),
@@ -33,7 +33,7 @@ const ENDINGS: &[(Ending, bool, &str)] = &[
     (Ending::Fused, true, "ायचा ायची ायचे ायचं ायचो ायच्या ायला ायचंय"),
 ];
 
-const LONGEST_ENDING: usize = "णाऱ्यां".len();
+const LONGEST_ENDING: usize = "ेपर्यंत".len();
 
 /// A stem, shortened, the endings that it takes, and its root.
 const IRREGULAR: &[(&str, Ending, &str)] = &[
@@ -71,6 +71,8 @@ const IRREGULAR: &[(&str, Ending, &str)] = &[
     ("ख", Ending::Fused, "खा"),
     ("पह", Ending::Fused, "पाह"),
     ("रह", Ending::Fused, "राह"),
+    ("पहा", Ending::Plain, "पाह"),
+    ("रहा", Ending::Plain, "राह"),
 ];
 
 static TABLE: LazyLock<FxHashMap<String, (Ending, bool)>> = LazyLock::new(|| {
@@ -113,10 +115,4 @@ pub(super) fn possible_roots(form: &str) -> impl Iterator<Item = (&str, bool)> {
 /// Most roots give another with -व: वाढ, to grow, and वाढव, to raise.
 fn is_causative(root: &str) -> bool {
     root.strip_suffix('व').is_some_and(|plain| syllables(plain) > 1 && ROOTS.contains(plain))
-}
-
-/// Whether the rules alone take a normalised word for a verb.
-pub fn is_verb_form(word: &str) -> bool {
-    let short = shorten_vowels(word);
-    suffixes::bases(&short).take_while(|base| !is_whole(base)).any(|base| root(base).is_some())
 }
