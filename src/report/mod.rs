@@ -4,6 +4,7 @@
 //! entries together.
 
 mod csv;
+pub(crate) mod html;
 pub mod json;
 mod marks;
 mod pan;
@@ -16,7 +17,8 @@ use std::io::{self, Write};
 
 use jiff::Timestamp;
 
-pub use summary::{CohortSummary, Group};
+pub use pan::file_name as pan_file_name;
+pub use summary::CohortSummary;
 
 use crate::lexicon::Lexicon;
 use crate::read::Failure;
@@ -96,7 +98,8 @@ impl<'a> Report<'a> {
     pub fn entry(&self, findings: &Findings) -> io::Result<Entry> {
         let mut body = Vec::new();
         match self.format {
-            Format::Text | Format::Html => text::entry(&mut body, self, findings)?,
+            Format::Text => text::entry(&mut body, self, findings)?,
+Format::Html => html::entry(&mut body, self, findings)?,
             Format::Json => json::entry(&mut body, findings)?,
             Format::Csv => csv::entry(&mut body, findings, self.cohort.is_some())?,
             Format::Pan => pan::entry(&mut body, findings)?,
@@ -139,13 +142,14 @@ pub struct Writer<'a, W> {
 impl<W: Write> Writer<'_, W> {
     /// Adds a document's part.
     pub fn push(&mut self, Entry { body, row }: Entry) -> io::Result<()> {
+        self.summary.scope = self.summary.scope.take().or_else(|| row.as_ref()?.index.clone());
         self.summary.rows.extend(row.map(|row| Row { is_detailed: !body.is_empty(), ..row }));
         if self.entries == 0 {
             self.start()?;
         }
         self.entries += 1;
         match (self.report.format, self.entries) {
-            (Format::Pan, 1) => self.held.push(body),
+            (Format::Html, _) | (Format::Pan, 1) => self.held.push(body),
             (Format::Pan, 2) => {
                 self.out.write_all(&[pan::OPEN_BATCH, &self.held.remove(0), &body].concat())?
             }
@@ -170,9 +174,8 @@ impl<W: Write> Writer<'_, W> {
             self.start()?;
         }
         match (self.report.format, self.entries) {
-            (Format::Text | Format::Html, _) => {
-                text::finish(&mut self.out, self.report, &self.summary)?
-            }
+            (Format::Text, _) => text::finish(&mut self.out, self.report, &self.summary)?,
+(Format::Html, _) => html::page(&mut self.out, self.report, &self.summary, &self.held)?,
             (Format::Pan, 0) => {
                 self.out.write_all(&[pan::OPEN_BATCH, pan::CLOSE_BATCH].concat())?
             }
@@ -193,5 +196,3 @@ impl<W: Write> Writer<'_, W> {
         }
     }
 }
-
-pub use pan::file_name as pan_file_name;

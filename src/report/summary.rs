@@ -1,7 +1,7 @@
 //! What a report says of a whole batch.
 
 use super::{Report, wording};
-use crate::review::{Findings, Label, Scope};
+use crate::review::{Findings, Group, Label, Scope};
 
 /// What a cohort found as a whole.
 #[derive(Clone, Debug, Default)]
@@ -14,17 +14,10 @@ pub struct CohortSummary {
     pub warnings: Vec<String>,
 }
 
-/// Submissions that are linked to each other by shared text.
-#[derive(Clone, Debug)]
-pub struct Group {
-    /// Their ids, in order.
-    pub members: Vec<String>,
-    /// The similarity of their closest pair.
-    pub similarity: f64,
-}
-
 #[derive(Default)]
 pub(super) struct Summary {
+    /// What was searched, if it was an index.
+    pub(super) scope: Option<String>,
     pub(super) rows: Vec<Row>,
     /// The files that were not checked, each with the cause.
     pub(super) unchecked: Vec<(String, String)>,
@@ -41,6 +34,8 @@ pub(super) struct Row {
     pub(super) peer_similarity: Option<f64>,
     pub(super) words: u32,
     pub(super) notes: Vec<String>,
+    /// What was searched, if it was an index.
+    pub(super) index: Option<String>,
     /// Whether the report has more on it.
     pub(super) is_detailed: bool,
 }
@@ -69,6 +64,7 @@ impl Row {
             peer_similarity,
             words: findings.matched_words,
             notes,
+index: matches!(findings.scope, Scope::Index { .. }).then(|| wording::scope(report, &findings.scope)),
             is_detailed: false,
         }
     }

@@ -118,8 +118,8 @@ impl<W: Write> Page<'_, W> {
 
     fn verdict(&mut self, findings: &Findings) -> io::Result<()> {
         self.heading(self.report.short(&findings.document.id))?;
-        let (share, words) = (percent(findings.similarity()), count(findings.words, "word"));
-        self.line(&format!("  {share} similar: {} of {words}", findings.matched_words), BOLD)?;
+        let (share, tally) = (percent(findings.similarity()), wording::tally(findings));
+        self.line(&format!("  {share} similar: {tally}"), BOLD)?;
         for (&label, &share) in &findings.similarity_without {
             let sentence = format!("{} {}.", percent(share), wording::without(label));
             self.paragraph("  ", &sentence, PLAIN)?;
@@ -185,18 +185,14 @@ impl<W: Write> Page<'_, W> {
     }
 
     fn passages(&mut self, findings: &Findings) -> io::Result<()> {
-        for (number, (found, others)) in (1..).zip(findings.passages()) {
-            let mut facts = vec![
-                wording::kind(found.kind).to_owned(),
-                count(found.here.len(), "word"),
-                format!("score {:.2}", found.score),
-            ];
-            facts.extend(wording::standing(found));
-            facts
-                .extend(found.labels(findings.source(found)).map(|l| wording::label(l).to_owned()));
-            self.heading(&format!("  Passage {number}: {}", facts.join(", ")))?;
+        for (number, (best, others)) in (1..).zip(findings.passages()) {
+            let found = &findings.matches[best];
+            self.heading(&format!("  Passage {number}: {}", wording::facts(findings, found)))?;
             self.sides(findings, found)?;
-            let place = |other: &&Match| format!("[{}] {}", other.source + 1, other.source_place);
+            let place = |&other: &usize| {
+                let Match { source, source_place, .. } = &findings.matches[other];
+                format!("[{}] {source_place}", source + 1)
+            };
             let mut places: Vec<_> = others.iter().take(MOST_OTHERS).map(place).collect();
             if others.len() > MOST_OTHERS {
                 places.push(format!("{} more", others.len() - MOST_OTHERS));

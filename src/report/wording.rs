@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::detect::Kind;
-use crate::review::{Exclusion, Label, Match, Scope, Source, Ugc};
+use crate::review::{Exclusion, Findings, Label, Match, Scope, Source, Ugc};
 
 pub(super) const NOT_A_VERDICT: &str =
     "Similarity is evidence, not a verdict: read the passages before you decide.";
@@ -26,12 +26,33 @@ pub(super) fn percent(share: f64) -> String {
 
 /// "1 word", "12,345 words".
 pub(super) fn count(number: impl ToString, noun: &str) -> String {
+    let digits = grouped(number);
+    format!("{digits} {noun}{}", if digits == "1" { "" } else { "s" })
+}
+
+fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
-    let plural = if digits == "1" { "" } else { "s" };
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {noun}{plural}")
+    digits
+}
+
+/// "1,200 of 4,000 words match".
+pub(super) fn tally(findings: &Findings) -> String {
+    format!("{} of {} match", grouped(findings.matched_words), count(findings.words, "word"))
+}
+
+/// What kind of match it is, and how it counts.
+pub(super) fn facts(findings: &Findings, found: &Match) -> String {
+    let mut facts = vec![
+        kind(found.kind).to_owned(),
+        count(found.here.len(), "word"),
+        format!("score {:.2}", found.score),
+    ];
+    facts.extend(standing(found));
+    facts.extend(found.labels(findings.source(found)).map(|own| label(own).to_owned()));
+    facts.join(", ")
 }
 
 /// What was searched, and what was not.
@@ -66,7 +87,7 @@ pub(super) fn source_name(report: &Report, source: &Source) -> String {
     }
 }
 
-pub(super) fn kind(kind: Kind) -> &'static str {
+fn kind(kind: Kind) -> &'static str {
     match kind {
         Kind::Verbatim => "verbatim",
         Kind::Paraphrase => "paraphrase",
@@ -90,7 +111,7 @@ pub(super) fn exclusion(reason: Exclusion) -> &'static str {
 }
 
 /// How much of a match counts, unless all of it does.
-pub(super) fn standing(found: &Match) -> Option<String> {
+fn standing(found: &Match) -> Option<String> {
     match (found.excluded, found.excused.first()) {
         (Some(reason), _) => Some(format!("not counted ({})", exclusion(reason))),
         (None, Some(zone)) => {

@@ -214,14 +214,20 @@ impl Findings {
         &self.sources[found.source]
     }
 
-    /// Each best match in order, with the other matches that mostly lie on it.
-    pub fn passages(&self) -> Vec<(&Match, Vec<&Match>)> {
-        let best = self.matches.iter().filter(|found| found.is_best);
-        let mut passages: Vec<_> = best.map(|found| (found, Vec::new())).collect();
-        for other in self.matches.iter().filter(|found| !found.is_best) {
-            let end = passages.partition_point(|(best, _)| best.here.start < other.here.end);
-            let overlap = |(best, _): &&mut (&Match, _)| best.here.overlap(other.here);
-            if let Some((_, others)) = passages[..end].iter_mut().max_by_key(overlap) {
+    /// Each best match in order, with the other matches that mostly lie on it, by source. All are
+    /// positions in [`Findings::matches`].
+    pub fn passages(&self) -> Vec<(usize, Vec<usize>)> {
+        let (best, mut others): (Vec<_>, Vec<_>) =
+            (0..self.matches.len()).partition(|&number| self.matches[number].is_best);
+        others.sort_by_key(|&number| self.matches[number].source);
+        let span = |number: usize| self.matches[number].here;
+        let longest = best.iter().map(|&number| span(number).len()).max().unwrap_or(0);
+        let mut passages: Vec<_> = best.into_iter().map(|number| (number, Vec::new())).collect();
+        for other in others {
+            let before = |limit| passages.partition_point(|&(best, _)| span(best).start < limit);
+            let near = before(span(other).start.saturating_sub(longest))..before(span(other).end);
+            let overlap = |(best, _): &&mut (usize, _)| span(*best).overlap(span(other));
+            if let Some((_, others)) = passages[near].iter_mut().max_by_key(overlap) {
                 others.push(other);
             }
         }

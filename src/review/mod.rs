@@ -4,6 +4,7 @@ mod coverage;
 mod dates;
 mod excuse;
 mod findings;
+mod groups;
 mod place;
 mod policy;
 mod submission;
@@ -13,6 +14,7 @@ mod zones;
 
 pub use dates::Period;
 pub use findings::{Exclusion, Findings, Label, Match, Scope, Source, Zone};
+pub use groups::{Group, groups};
 pub use place::{Layout, Place};
 pub use policy::{Policy, PolicyError, Quotations, SourceFilter};
 pub use submission::Submission;
@@ -20,6 +22,6 @@ pub use ugc::{CoreSection, Ugc};
 pub use zones::Template;
 
 pub(crate) use coverage::Coverage;
-pub(crate) use tally::{Hit, review};
+pub(crate) use tally::{COMMON_HOLDERS, Hit, review};
 
 use crate::read::Metadata;

@@ -43,7 +43,7 @@ pub(crate) fn review(
     let template = policy.template.find(document.text());
     let mut findings = Findings {
         words: document.text().whole().len() - template.words(),
-        warnings: [&document.reading.problems[..], &document.reading.disguises].concat(),
+        warnings: Vec::new(),
         document,
         scope,
         matched_words: 0,

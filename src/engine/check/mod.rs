@@ -16,11 +16,14 @@
 //! ```
 
 mod batch;
+mod cohort;
+mod common;
 mod pairs;
 
 use std::sync::Arc;
 
 pub use batch::in_order;
+pub use cohort::Cohort;
 
 use crate::detect::{Detector, Kind, Passage, Settings};
 use crate::lexicon::Lexicon;
@@ -121,15 +124,23 @@ impl Checker {
         hits: Vec<Hit>,
         common: &Coverage,
     ) -> Findings {
-        let (words, needed) = (document.text().whole().len(), self.settings.min_words);
+        let mut warnings = self.warnings_about(&document);
         let mut findings = review(document, scope, hits, common, &self.policy);
+        warnings.append(&mut findings.warnings);
+        Findings { warnings, ..findings }
+    }
+
+    /// What must be said of a document, whatever it is checked against.
+    fn warnings_about(&self, document: &Submission) -> Vec<String> {
+        let mut warnings = [&document.reading.problems[..], &document.reading.disguises].concat();
+        let (words, needed) = (document.text().whole().len(), self.settings.min_words);
         if words < needed {
-            findings.warnings.push(format!(
+            warnings.push(format!(
                 "The document is too short to check: a passage needs {needed} words, and it has \
                  {words}."
             ));
         }
-        findings
+        warnings
     }
 }
 

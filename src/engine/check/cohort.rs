@@ -1,0 +1,152 @@
+//! Every submission against every other, at a cost that grows with the pairs that share text.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Checker;
+use super::common::Phrases;
+use crate::detect::{Detector, Passage};
+use crate::engine::search;
+use crate::index::{ContentHash, Memory, Result};
+use crate::lexicon::Lexicon;
+use crate::review::{COMMON_HOLDERS, Coverage, Findings, Group, Scope, Submission, groups};
+use crate::text::Text;
+
+/// Text that more submissions than this hold links each of them to one other, not to all.
+const CROWD: usize = 60;
+
+/// What the members of a cohort share.
+#[derive(Debug)]
+pub struct Cohort {
+    /// The pairs that share a passage, the most similar first. A pair's document is the member
+    /// with the larger share, which says nothing about who copied.
+    pub pairs: Vec<Findings>,
+    /// The members that are linked by much shared text.
+    pub groups: Vec<Group>,
+    /// Whatever makes the result less than complete, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+struct Member {
+    submission: Arc<Submission>,
+    common: Coverage,
+}
+
+impl Checker {
+    /// Checks every submission against every other. Their order makes no difference.
+    pub fn cohort(&self, lexicon: &Lexicon, submissions: &[Arc<Submission>]) -> Result<Cohort> {
+        let mut submissions = submissions.to_vec();
+        submissions.sort_by(|a, b| a.id.cmp(&b.id));
+        let texts: Vec<&Text> = submissions.iter().map(|submission| submission.text()).collect();
+        let phrases = Phrases::count(&texts, COMMON_HOLDERS + 1);
+        let (candidates, mut warnings) = self.candidates(lexicon, &texts, &phrases)?;
+        for submission in &submissions {
+            let own = self.warnings_about(submission);
+            warnings.extend(own.iter().map(|warning| format!("{}: {warning}", submission.id)));
+        }
+
+        let member = |submission: &Arc<Submission>| Member {
+            common: phrases.coverage(submission.text(), COMMON_HOLDERS + 1),
+            submission: Arc::clone(submission),
+        };
+        let members: Vec<_> = submissions.par_iter().map(member).collect();
+        let mut pairs: Vec<_> = candidates
+            .into_par_iter()
+            .filter_map(|(a, b)| self.pair(lexicon, &members[a], &members[b]))
+            .collect();
+        pairs.sort_by(|a, b| {
+            b.similarity().total_cmp(&a.similarity()).then(b.matched_words.cmp(&a.matched_words))
+        });
+        Ok(Cohort { groups: groups(&pairs), pairs, warnings })
+    }
+
+    /// The pairs that are worth comparing in full. The search leaves out the template and what a
+    /// crowd holds, either of which would make every pair a candidate.
+    fn candidates(
+        &self,
+        lexicon: &Lexicon,
+        texts: &[&Text],
+        phrases: &Phrases,
+    ) -> Result<(Vec<(usize, usize)>, Vec<String>)> {
+        let (own, crowded): (Vec<_>, Vec<_>) =
+            texts.par_iter().map(|text| self.own_text(text, phrases)).unzip();
+        let memory = Memory::new(own.iter().map(|text| &**text));
+        let search = |text: &Cow<Text>| {
+            let content = ContentHash::of(text.as_str());
+            let found = search(&memory, text, lexicon, &self.settings, Some(content))?;
+            let twins = (text.whole().len() >= self.settings.min_words).then_some(content);
+            let contents = found.sources.iter().map(|source| source.content).chain(twins);
+            Ok((contents.flat_map(|content| memory.members(content)).copied().collect(), found.warnings))
+        };
+        let found: Vec<(Vec<usize>, _)> = own.par_iter().map(search).collect::<Result<_>>()?;
+
+        let mut warnings = Vec::new();
+        if crowded.iter().any(|holders| !holders.is_empty()) {
+            warnings.push(format!(
+                "More than {CROWD} submissions hold the same text. Those that share nothing else \
+                 are each paired with one of the others, not with all. If the text was handed \
+                 out, give it as a template."
+            ));
+        }
+        let mut pairs = Vec::new();
+        for (a, ((others, limits), holders)) in found.into_iter().zip(crowded).enumerate() {
+            let others = others.into_iter().chain(holders).filter(|&b| b != a);
+            pairs.extend(others.map(|b| (a.min(b), a.max(b))));
+            warnings.extend(limits);
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        warnings.sort();
+        warnings.dedup();
+        Ok((pairs, warnings))
+    }
+
+    /// `text` without the template and what a crowd holds, and one member of each such crowd.
+    fn own_text<'a>(&self, text: &'a Text, phrases: &Phrases) -> (Cow<'a, Text>, Vec<usize>) {
+        let template = self.policy.template.find(text);
+        let mut crowded = phrases.passages(text, CROWD + 1);
+        let shared: Coverage = template.spans().chain(crowded.iter().map(|c| c.0)).collect();
+        if shared.is_empty() {
+            return (Cow::Borrowed(text), Vec::new());
+        }
+        crowded.retain(|&(span, _)| span.len() - template.words_in(span) >= self.settings.min_words);
+        let own = shared.outside(text.whole()).map(|span| &text.as_str()[text.extent(span).range()]);
+        let own = Text::new(own.collect::<Vec<_>>().join("\n\n"));
+        (Cow::Owned(own), crowded.into_iter().map(|(_, holder)| holder).collect())
+    }
+
+    /// Detection looks from one text to the other, so both ways are tried and the fuller one is
+    /// kept. Names play no part, except to order two members with the same share.
+    fn pair(&self, lexicon: &Lexicon, a: &Member, b: &Member) -> Option<Findings> {
+        let look = |from: &Submission, to: &Submission| {
+            self.passages(&Detector::new(from.text(), lexicon, &self.settings), from, to)
+        };
+        let forward = look(&a.submission, &b.submission);
+        let backward = mirrored(&look(&b.submission, &a.submission));
+        let merit = |passages: &[Passage], from: &'_ Member| {
+            let words: u32 = passages.iter().map(|p| p.here.len() + p.there.len()).sum();
+            (words, ContentHash::of(from.submission.text().as_str()))
+        };
+        let passages = if merit(&forward, a) >= merit(&backward, b) { forward } else { backward };
+        if passages.is_empty() {
+            return None;
+        }
+
+        let side = |own: &Member, other: &Member, passages| {
+            let scope = Scope::Source(String::new());
+            self.review_pair(&own.submission, scope, &other.submission, passages, &own.common)
+        };
+        let (of_b, of_a) = (side(b, a, mirrored(&passages)), side(a, b, passages));
+        let (mut larger, smaller) =
+            if of_b.similarity() > of_a.similarity() { (of_b, of_a) } else { (of_a, of_b) };
+        larger.scope =
+            Scope::Peer { id: smaller.document.id.clone(), similarity: smaller.similarity() };
+        Some(larger)
+    }
+}
+
+fn mirrored(passages: &[Passage]) -> Vec<Passage> {
+    passages.iter().map(|&p| Passage { here: p.there, there: p.here, ..p }).collect()
+}
