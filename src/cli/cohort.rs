@@ -1,10 +1,84 @@
 //! `cribcheck cohort`.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use cribcheck::engine::check::in_order;
+use cribcheck::lexicon::Lexicon;
+use cribcheck::read;
+use cribcheck::report::CohortSummary;
+use cribcheck::review::Submission;
+
 use super::Outcome;
+use super::check_options::CheckOptions;
+use super::grouping::GroupBy;
+use super::output::OutputOptions;
+use super::read_options::ReadOptions;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Files, folders, ZIP archives or JSON Lines files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("not built yet")
+    /// Make one submission of each `folder`, or of the files in whose names a regular expression
+    /// matches the same text
+    #[arg(long, value_name = "folder|REGEX")]
+    group_by: Option<GroupBy>,
+
+    #[command(flatten)]
+    read: ReadOptions,
+
+    #[command(flatten)]
+    output: OutputOptions,
+
+    #[command(flatten)]
+    check: CheckOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    ensure!(
+        !args.output.is_redacted(),
+        "a cohort's report names every member, so it cannot be redacted; use `compare --redact-sources` for one student"
+    );
+    let mut reading = args.read.options();
+    let checker = args.check.checker(&mut reading)?;
+    args.output.guard(&args.paths, &mut reading)?;
+    let lexicon = &Lexicon::builtin();
+
+    let (mut files, mut failures) = (Vec::new(), Vec::new());
+    let read = |input: Result<_, _>| input.and_then(Submission::read);
+    in_order(read::inputs(&args.paths, &reading), read, |file| {
+        match file {
+            Ok(file) => files.push(file),
+            Err(failure) => failures.push(failure),
+        }
+        anyhow::Ok(())
+    })?;
+    if let Some(group_by) = args.group_by.as_ref().filter(|_| !files.is_empty()) {
+        files = group_by.join(&args.paths, files)?;
+    }
+    let submissions: Vec<_> = files.into_iter().map(Arc::new).collect();
+    if submissions.len() < 2 {
+        failures.iter().for_each(super::output::name_failure);
+    }
+    ensure!(
+        submissions.len() >= 2,
+        "a cohort needs two submissions, and there are {}",
+        submissions.len()
+    );
+    let cohort = checker.cohort(lexicon, &submissions)?;
+
+    let mut report = args.output.report(&checker, lexicon);
+    if !report.has_summary() {
+        cohort.warnings.iter().for_each(|w| super::terminal::note(format_args!("warning: {w}")));
+    }
+    let (groups, warnings) = (cohort.groups, cohort.warnings);
+    report.cohort = Some(CohortSummary { submissions: submissions.len(), groups, warnings });
+    let mut output = args.output.open(&report);
+    failures.iter().for_each(|failure| output.skip(failure));
+    let render = |(rank, pair)| args.output.render(&report, pair, rank < report.pairs_in_full());
+    in_order(cohort.pairs.into_iter().enumerate(), render, |pair| output.push(Ok(pair)))?;
+    output.finish()
 }

@@ -6,6 +6,7 @@ mod compare;
 mod evaluate;
 mod explain;
 mod export;
+mod grouping;
 mod index_options;
 mod ingest;
 mod lexicon;

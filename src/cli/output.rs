@@ -1,7 +1,7 @@
 //! Where findings go, and the exit code that they earn.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
@@ -181,10 +181,7 @@ impl Output<'_> {
             return;
         }
         self.writer.skip(failure);
-        let tell = || match failure.is_passed_over() {
-            true => terminal::note(failure),
-            false => terminal::error(failure),
-        };
+        let tell = || name_failure(failure);
         self.progress.as_ref().map_or_else(tell, |progress| progress.suspend(tell));
         if !failure.is_passed_over() {
             self.outcome = Outcome::Failed;
@@ -206,7 +203,6 @@ impl Output<'_> {
 
     /// Shows progress from the second result on, unless the results themselves are on the screen.
     fn count_result(&mut self) {
-        use std::io::IsTerminal;
         self.results += 1;
         if self.results == 2 && (self.options.output.is_some() || !io::stdout().is_terminal()) {
             let style = ProgressStyle::with_template("{human_pos} checked, {elapsed}");
@@ -230,6 +226,11 @@ impl Output<'_> {
             .and_then(|()| fs::write(&path, xml))
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// Names a file that was not checked, as an error unless it was left out on purpose.
+pub fn name_failure(failure: &Failure) {
+    if failure.is_passed_over() { terminal::note(failure) } else { terminal::error(failure) }
 }
 
 /// A file that is created on the first write, so that a failed check leaves an old report alone.

@@ -99,7 +99,7 @@ impl<'a> Report<'a> {
         let mut body = Vec::new();
         match self.format {
             Format::Text => text::entry(&mut body, self, findings)?,
-Format::Html => html::entry(&mut body, self, findings)?,
+            Format::Html => html::entry(&mut body, self, findings)?,
             Format::Json => json::entry(&mut body, findings)?,
             Format::Csv => csv::entry(&mut body, findings, self.cohort.is_some())?,
             Format::Pan => pan::entry(&mut body, findings)?,
@@ -110,6 +110,15 @@ Format::Html => html::entry(&mut body, self, findings)?,
     /// A part that only appears in the summary, for the long tail of a large cohort.
     pub fn brief_entry(&self, findings: &Findings) -> Entry {
         Entry { body: Vec::new(), row: self.has_summary().then(|| Row::of(self, findings)) }
+    }
+
+    /// How many of a cohort's pairs get a full [entry](Report::entry); the rest get a brief one.
+    pub fn pairs_in_full(&self) -> usize {
+        match self.format {
+            Format::Text => 5,
+            Format::Html => 300,
+            Format::Json | Format::Csv | Format::Pan => usize::MAX,
+        }
     }
 
     /// Whether the format is one for people, which sums up a batch.
@@ -175,7 +184,7 @@ impl<W: Write> Writer<'_, W> {
         }
         match (self.report.format, self.entries) {
             (Format::Text, _) => text::finish(&mut self.out, self.report, &self.summary)?,
-(Format::Html, _) => html::page(&mut self.out, self.report, &self.summary, &self.held)?,
+            (Format::Html, _) => html::page(&mut self.out, self.report, &self.summary, &self.held)?,
             (Format::Pan, 0) => {
                 self.out.write_all(&[pan::OPEN_BATCH, pan::CLOSE_BATCH].concat())?
             }

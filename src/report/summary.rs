@@ -64,7 +64,8 @@ impl Row {
             peer_similarity,
             words: findings.matched_words,
             notes,
-index: matches!(findings.scope, Scope::Index { .. }).then(|| wording::scope(report, &findings.scope)),
+            index: matches!(findings.scope, Scope::Index { .. })
+                .then(|| wording::scope(report, &findings.scope)),
             is_detailed: false,
         }
     }

@@ -28,7 +28,7 @@ pub fn groups(pairs: &[Findings]) -> Vec<Group> {
         neighbours.entry(a).or_default().push(b);
         neighbours.entry(b).or_default().push(a);
     }
-    let group = |(first, _, similarity)| {
+    let group = |(first, _, similarity): (&str, _, _)| {
         let (mut members, mut reached) = (BTreeSet::new(), vec![first]);
         while let Some(member) = reached.pop() {
             if let Some(next) = neighbours.remove(member) {

@@ -29,6 +29,9 @@ pub struct Cohort {
     pub warnings: Vec<String>,
 }
 
+/// Two members by number, the lower first.
+type Pair = (usize, usize);
+
 struct Member {
     submission: Arc<Submission>,
     common: Coverage,
@@ -69,7 +72,7 @@ impl Checker {
         lexicon: &Lexicon,
         texts: &[&Text],
         phrases: &Phrases,
-    ) -> Result<(Vec<(usize, usize)>, Vec<String>)> {
+    ) -> Result<(Vec<Pair>, Vec<String>)> {
         let (own, crowded): (Vec<_>, Vec<_>) =
             texts.par_iter().map(|text| self.own_text(text, phrases)).unzip();
         let memory = Memory::new(own.iter().map(|text| &**text));
@@ -78,7 +81,10 @@ impl Checker {
             let found = search(&memory, text, lexicon, &self.settings, Some(content))?;
             let twins = (text.whole().len() >= self.settings.min_words).then_some(content);
             let contents = found.sources.iter().map(|source| source.content).chain(twins);
-            Ok((contents.flat_map(|content| memory.members(content)).copied().collect(), found.warnings))
+            Ok((
+                contents.flat_map(|content| memory.members(content)).copied().collect(),
+                found.warnings,
+            ))
         };
         let found: Vec<(Vec<usize>, _)> = own.par_iter().map(search).collect::<Result<_>>()?;
 
@@ -111,8 +117,10 @@ impl Checker {
         if shared.is_empty() {
             return (Cow::Borrowed(text), Vec::new());
         }
-        crowded.retain(|&(span, _)| span.len() - template.words_in(span) >= self.settings.min_words);
-        let own = shared.outside(text.whole()).map(|span| &text.as_str()[text.extent(span).range()]);
+        crowded
+            .retain(|&(span, _)| span.len() - template.words_in(span) >= self.settings.min_words);
+        let own =
+            shared.outside(text.whole()).map(|span| &text.as_str()[text.extent(span).range()]);
         let own = Text::new(own.collect::<Vec<_>>().join("\n\n"));
         (Cow::Owned(own), crowded.into_iter().map(|(_, holder)| holder).collect())
     }

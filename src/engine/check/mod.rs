@@ -56,8 +56,8 @@ impl Checker {
 
     /// How it is set up, as names and values for a report's record.
     pub fn describe(&self, is_redacted: bool) -> Vec<(&'static str, String)> {
-        let method = format!("passages of at least {} words", self.settings.min_words);
-        vec![("Method", method), ("Left out", self.policy.describe(is_redacted))]
+        let method = self.settings.to_string();
+        vec![("Settings", method), ("Left out", self.policy.describe(is_redacted))]
     }
 
     fn compare_with(

@@ -27,7 +27,9 @@ pub(super) struct Hit {
 /// The numbers of the matches, in the order in which they claim a word.
 pub(super) fn precedence(findings: &Findings) -> Vec<usize> {
     let mut order: Vec<usize> = (0..findings.matches.len()).collect();
-    order.sort_by_key(|&number| (!findings.matches[number].is_best, findings.matches[number].source));
+    order.sort_by_key(|&number| {
+        (!findings.matches[number].is_best, findings.matches[number].source)
+    });
     order
 }
 
@@ -65,7 +67,8 @@ fn hits(findings: &Findings) -> Vec<Hit> {
     edges.sort_unstable();
     edges.dedup();
     let between = |span: TokenSpan| {
-        edges.partition_point(|&edge| edge < span.start)..edges.partition_point(|&edge| edge < span.end)
+        edges.partition_point(|&edge| edge < span.start)
+            ..edges.partition_point(|&edge| edge < span.end)
     };
 
     let mut owners: Vec<Option<(usize, bool)>> = vec![None; edges.len()];

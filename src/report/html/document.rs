@@ -92,8 +92,11 @@ fn record(report: &Report, findings: &Findings) -> Vec<(&'static str, String)> {
 fn data(findings: &Findings) -> String {
     let describe = |number: usize| {
         let found = &findings.matches[number];
-        let mut zones: Vec<_> =
-            found.excused.iter().map(|zone| (zone.span.start, zone.span.end, zone.reason)).collect();
+        let mut zones: Vec<_> = found
+            .excused
+            .iter()
+            .map(|zone| (zone.span.start, zone.span.end, zone.reason))
+            .collect();
         if found.excluded == Some(Exclusion::Short) {
             zones.push((found.here.start, found.here.end, Exclusion::Short));
         }

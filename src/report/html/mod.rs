@@ -61,7 +61,9 @@ pub(super) fn page(
 ) -> io::Result<()> {
     let is_batch = summary.is_batch() || report.cohort.is_some();
     let title = match (&report.cohort, &summary.rows[..]) {
-        (Some(cohort), _) => format!("Cohort of {}", wording::count(cohort.submissions, "submission")),
+        (Some(cohort), _) => {
+            format!("Cohort of {}", wording::count(cohort.submissions, "submission"))
+        }
         (None, [only]) if !is_batch => printable(&only.document).into_owned(),
         (None, rows) => wording::count(rows.len(), "check"),
     };
