@@ -1,15 +1,10 @@
 //! What an index knows about a document besides its text.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::ContentHash;
-use crate::read::Reading;
-
-/// Author, title, date and whatever else the user recorded.
-pub type Metadata = BTreeMap<String, String>;
+use crate::read::{Metadata, Reading};
 
 /// Everything stored under one id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +62,15 @@ pub struct Owner {
 }
 
 impl Entry {
+    /// An id with nothing under it.
+    pub(crate) fn blank(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.revisions.is_empty() && self.failure.is_none()
+    }
+
     /// The newest revision.
     pub fn latest(&self) -> Option<&Revision> {
         self.revisions.last()

@@ -12,7 +12,7 @@ pub struct ContentHash(#[serde(with = "hex")] pub [u8; 16]);
 
 impl ContentHash {
     /// The hash of `text`.
-    pub fn of(text: &str) -> Self {
+    pub fn of(text: impl AsRef<[u8]>) -> Self {
         let digest = Sha256::digest(text);
         Self(std::array::from_fn(|at| digest[at]))
     }

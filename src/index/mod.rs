@@ -6,14 +6,26 @@
 pub mod candidates;
 mod catalogue;
 mod collection;
+mod content;
+mod embedded;
 mod error;
+pub(crate) mod files;
 mod hash;
+mod imports;
 mod memory;
+mod storage;
 pub mod terms;
 mod votes;
 
-pub use catalogue::{Entry, Failure, Metadata, Owner, Revision};
+pub use catalogue::{Entry, Failure, Owner, Revision};
 pub use collection::{Address, Collection, Hits, Place, Postings, Region};
 pub use error::{Error, Result};
 pub use hash::ContentHash;
+pub use imports::{ImportedLexicon, LexiconFiles};
 pub use memory::Memory;
+pub use storage::{FORMAT, Patience, Status, Summary};
+
+pub(crate) use content::Content;
+pub(crate) use embedded::Embedded;
+pub(crate) use imports::LexiconCopy;
+pub(crate) use storage::{Catalogue, Findings, Finish, Storage, View, Writer};
