@@ -123,8 +123,22 @@ mod tests {
     use super::*;
 
     const PIECES: [&str; 16] = [
-        "word ", "Dr. ", "end. ", "“quoted.” ", "é😀 ", "घरात। ", "\r\n", "\r\n\r\n", "exam-\nple ",
-        "well-known ", "9.79 ", "(a) ", "漢字", "it’s ", "! ", "re\u{200b}ad,",
+        "word ",
+        "Dr. ",
+        "end. ",
+        "“quoted.” ",
+        "é😀 ",
+        "घरात। ",
+        "\r\n",
+        "\r\n\r\n",
+        "exam-\nple ",
+        "well-known ",
+        "9.79 ",
+        "(a) ",
+        "漢字",
+        "it’s ",
+        "! ",
+        "re\u{200b}ad,",
     ];
 
     proptest! {

@@ -68,4 +68,3 @@ pub(crate) fn is_temporary(name: &str) -> bool {
     let is_random = |rest: &str| rest.len() == 6 && rest.bytes().all(|b| b.is_ascii_alphanumeric());
     name.strip_prefix(TEMPORARY).is_some_and(is_random)
 }
-

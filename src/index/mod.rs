@@ -28,4 +28,4 @@ pub use storage::{FORMAT, Patience, Status, Summary};
 pub(crate) use content::Content;
 pub(crate) use embedded::Embedded;
 pub(crate) use imports::LexiconCopy;
-pub(crate) use storage::{Catalogue, Findings, Finish, Storage, View, Writer};
+pub(crate) use storage::{Catalogue, Finish, Sound, Storage, View, Writer};

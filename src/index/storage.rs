@@ -78,14 +78,6 @@ impl fmt::Debug for Patience {
     }
 }
 
-/// What a check of an index found, a sentence each.
-#[derive(Debug, Default)]
-pub(crate) struct Findings {
-    pub damage: Vec<String>,
-    /// What was healed, lost, or could not be checked.
-    pub notes: Vec<String>,
-}
-
 /// How a write ends.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Finish {
@@ -116,8 +108,8 @@ pub(crate) trait Storage: Send + Sync {
     /// Becomes the only writer, of an empty generation that replaces the index when it finishes.
     fn replacement(&self, job: &str, patience: &Patience) -> Result<Box<dyn Writer>>;
 
-    /// Checks the stored bytes. Gives the last commit as well, if it opens.
-    fn validate(&self) -> Result<(Option<Arc<dyn View>>, Vec<String>)>;
+    /// Checks the stored bytes.
+    fn validate(&self) -> Result<Sound>;
 
     /// Whatever can be read of a damaged index, and a sentence for each loss.
     fn salvage(&self) -> Result<(Arc<dyn Catalogue>, Vec<String>)>;
@@ -125,6 +117,9 @@ pub(crate) trait Storage: Send + Sync {
     /// Checks what is derived from the stored text, and derives again what is wrong.
     fn heal(&self) -> Result<Vec<String>>;
 }
+
+/// The last commit if it is intact, or else a sentence for each damaged part.
+pub(crate) type Sound = Result<Arc<dyn View>, Vec<String>>;
 
 pub(crate) type Entries<'a> = Box<dyn Iterator<Item = Result<Entry>> + Send + 'a>;
 
@@ -187,6 +182,12 @@ pub(crate) trait View: Catalogue + Postings {
         Ok(Region { text, origin: chunks[0].origin() })
     }
 
+    /// How many chunks a text has, once they are seen to add up to it.
+    fn checked_chunk_count(&self, content: ContentHash) -> Result<u64> {
+        let chunks = self.chunks(content, 0..u32::MAX)?;
+        StoredChunk::whole_text(&chunks, content).map(|_| chunks.len() as u64)
+    }
+
     /// The built-in tables, then the imported ones.
     fn tables(&self) -> Result<Vec<Table>> {
         let builtin = Table::builtin().into_iter();
@@ -213,8 +214,12 @@ pub(crate) trait Writer {
     fn put_entry(&mut self, entry: &Entry) -> Result<()>;
 
     /// Keeps the files of an import, for as long as the commits name it.
-    fn put_lexicon(&mut self, lexicon: &ImportedLexicon, copy: &LexiconCopy, table: &Table)
-    -> Result<()>;
+    fn put_lexicon(
+        &mut self,
+        lexicon: &ImportedLexicon,
+        copy: &LexiconCopy,
+        table: &Table,
+    ) -> Result<()>;
 
     /// Makes all that was given durable and visible.
     fn commit(&mut self, summary: &Summary) -> Result<()>;

@@ -6,7 +6,9 @@ use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::index::files::{delete_files, is_temporary, make_private_folder, names_in, sync_folder, write_atomically};
+use crate::index::files::{
+    delete_files, is_temporary, make_private_folder, names_in, sync_folder, write_atomically,
+};
 use crate::index::{ContentHash, Error, FORMAT, ImportedLexicon, LexiconCopy, Result};
 
 const POINTER: &str = "cribcheck-index.json";
@@ -79,7 +81,9 @@ impl Layout {
             return Ok(generation);
         }
         let is_own = |name: &String| {
-            name == LOCK || name == POINTER || [BUILDING, LIVE].iter().any(|p| number_in(name, p).is_some())
+            name == LOCK
+                || name == POINTER
+                || [BUILDING, LIVE].iter().any(|p| number_in(name, p).is_some())
         };
         let is_litter = |name: &String| name == "lost+found" || name == ".DS_Store";
         if names_in(&self.root).iter().all(|name| is_own(name) || is_litter(name)) {
@@ -224,7 +228,9 @@ impl Generation {
     pub fn delete_sled(&self) {
         let blobs = self.sled().join("blobs");
         delete_files(&blobs, |name| name.bytes().all(|byte| byte.is_ascii_digit()));
-        delete_files(&self.sled(), |name| ["db", "conf"].contains(&name) || name.starts_with("snap."));
+        delete_files(&self.sled(), |name| {
+            ["db", "conf"].contains(&name) || name.starts_with("snap.")
+        });
         let _ = fs::remove_dir(blobs).and_then(|()| fs::remove_dir(self.sled()));
     }
 
@@ -246,7 +252,8 @@ pub(super) fn is_segment_file(name: &str) -> bool {
 }
 
 fn is_named_by_hash(name: &str) -> bool {
-    let is_hash = |stem: &str| stem.len() == 32 && stem.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_hash =
+        |stem: &str| stem.len() == 32 && stem.bytes().all(|byte| byte.is_ascii_hexdigit());
     name.split_once('.').is_some_and(|(stem, _)| is_hash(stem))
 }
 

@@ -48,7 +48,8 @@ impl WriteLock {
 
     /// Whether a writer is at work.
     pub fn is_held(layout: &Layout) -> bool {
-        let would_block = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        let would_block =
+            |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         File::open(layout.lock_file()).is_ok_and(would_block)
     }
 }

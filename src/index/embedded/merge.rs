@@ -49,13 +49,19 @@ impl ByBytes {
         self.plan(segments, |sizes| tidy(sizes, written))
     }
 
-    fn plan(&self, segments: &[SegmentMeta], choose: impl Fn(&[u64]) -> Vec<Run>) -> Vec<MergeCandidate> {
-        let mut sized: Vec<_> = segments.iter().map(|segment| (self.size(segment), segment)).collect();
+    fn plan(
+        &self,
+        segments: &[SegmentMeta],
+        choose: impl Fn(&[u64]) -> Vec<Run>,
+    ) -> Vec<MergeCandidate> {
+        let mut sized: Vec<_> =
+            segments.iter().map(|segment| (self.size(segment), segment)).collect();
         sized.sort_by_key(|&(size, _)| size);
         let sizes: Vec<_> = sized.iter().map(|&(size, _)| size).collect();
         let mut runs = choose(&sizes);
         for (at, (_, segment)) in sized.iter().enumerate() {
-            let is_hollow = segment.num_deleted_docs() as f32 > MOST_DELETED * segment.max_doc() as f32;
+            let is_hollow =
+                segment.num_deleted_docs() as f32 > MOST_DELETED * segment.max_doc() as f32;
             if is_hollow && !runs.iter().any(|run| run.contains(&at)) {
                 runs.push(at..at + 1);
             }

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Catalogue, Error, Finish, Patience, Result, Storage, View, Writer};
+use super::{Catalogue, Error, Finish, Patience, Result, Sound, Storage, View, Writer};
 use layout::{Generation, Layout};
 use lock::WriteLock;
 use view::EmbeddedView;
@@ -94,11 +94,10 @@ impl Storage for Embedded {
         Ok(Box::new(EmbeddedWriter::replacement(&self.layout, lock)?))
     }
 
-    fn validate(&self) -> Result<(Option<Arc<dyn View>>, Vec<String>)> {
-        match self.read(EmbeddedView::open_validated, |(_, damage)| damage.is_empty()) {
-            Ok((view, damage)) => Ok((view.map(|view| Arc::new(view) as _), damage)),
-            Err(Error::Damaged(damage)) => Ok((None, vec![damage])),
-            Err(error) => Err(error),
+    fn validate(&self) -> Result<Sound> {
+        match self.read(EmbeddedView::open_validated, Sound::is_ok) {
+            Err(Error::Damaged(damage)) => Ok(Err(vec![damage])),
+            other => other,
         }
     }
 

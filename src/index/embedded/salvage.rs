@@ -61,10 +61,13 @@ impl Salvage {
         let commit = last_commit(generation).ok();
         let present: Vec<_> = names.iter().filter_map(|name| name.strip_suffix(".store")).collect();
         let committed = commit.as_ref().map(|(_, meta, _)| &meta.segments[..]).unwrap_or_default();
-        let committed: Vec<_> = committed.iter().map(|segment| segment.id().uuid_string()).collect();
+        let committed: Vec<_> =
+            committed.iter().map(|segment| segment.id().uuid_string()).collect();
         // If the commit names a store that is not there, the name may be what is damaged.
-        let is_trusted = commit.is_some() && committed.iter().all(|id| present.contains(&id.as_str()));
-        for segment in present.iter().filter(|id| !is_trusted || committed.iter().any(|c| c == *id)) {
+        let is_trusted =
+            commit.is_some() && committed.iter().all(|id| present.contains(&id.as_str()));
+        for segment in present.iter().filter(|id| !is_trusted || committed.iter().any(|c| c == *id))
+        {
             let alive = salvage.alive(&directory, &names, segment);
             salvage.scan(&directory, segment, alive);
         }
@@ -75,8 +78,10 @@ impl Salvage {
         }
 
         let summary = commit.map(|(_, _, payload)| payload.summary);
-        let found = salvage.entries.values().filter(|(_, entry)| !entry.revisions.is_empty()).count();
-        let lost = summary.as_ref().map_or(0, |summary| summary.documents.saturating_sub(found as u64));
+        let found =
+            salvage.entries.values().filter(|(_, entry)| !entry.revisions.is_empty()).count();
+        let lost =
+            summary.as_ref().map_or(0, |summary| summary.documents.saturating_sub(found as u64));
         if lost > 0 {
             salvage.losses.push(format!("the ids and metadata of {lost} documents are lost"));
         }
@@ -88,7 +93,12 @@ impl Salvage {
     }
 
     /// The newest intact list of a segment's live documents.
-    fn alive(&mut self, directory: &ManagedDirectory, names: &[String], segment: &str) -> Option<AliveBitSet> {
+    fn alive(
+        &mut self,
+        directory: &ManagedDirectory,
+        names: &[String],
+        segment: &str,
+    ) -> Option<AliveBitSet> {
         let opstamp = |name: &str| {
             name.strip_prefix(segment)?.strip_prefix('.')?.strip_suffix(".del")?.parse::<u64>().ok()
         };
@@ -97,11 +107,13 @@ impl Salvage {
             let segment = meta.segments.iter().find(|meta| meta.id().uuid_string() == segment)?;
             Some(segment.delete_opstamp())
         });
-        let newest = committed.unwrap_or_else(|| names.iter().filter_map(|name| opstamp(name)).min())?;
+        let newest =
+            committed.unwrap_or_else(|| names.iter().filter_map(|name| opstamp(name)).min())?;
         let name = format!("{segment}.{newest}.del");
         let read = || {
             let path = Path::new(&name);
-            let bytes = directory.validate_checksum(path).ok()?.then(|| directory.open_read(path))?;
+            let bytes =
+                directory.validate_checksum(path).ok()?.then(|| directory.open_read(path))?;
             Some(AliveBitSet::open(bytes.ok()?.read_bytes().ok()?))
         };
         let alive = contain(&name, || Ok(read())).ok().flatten();
@@ -122,7 +134,9 @@ impl Salvage {
             return self.losses.push(format!("{name} cannot be opened, and its texts are lost"));
         };
         let is_live = |doc| {
-            alive.as_ref().is_none_or(|alive| doc < alive.bitset().max_value() && alive.is_alive(doc))
+            alive
+                .as_ref()
+                .is_none_or(|alive| doc < alive.bitset().max_value() && alive.is_alive(doc))
         };
         let mut last_read = 0;
         for doc in 0..most {
@@ -181,7 +195,8 @@ impl Salvage {
                 if kept == 0 {
                     self.losses.push(format!("{id}: revision {number} is lost"));
                 } else if kept < chunks.len() {
-                    let loss = format!("{} of its {} parts are lost", chunks.len() - kept, chunks.len());
+                    let loss =
+                        format!("{} of its {} parts are lost", chunks.len() - kept, chunks.len());
                     self.losses.push(format!("{id}: revision {number} is saved, but {loss}"));
                     // Without the hash of its file, ingesting the file again restores it.
                     revision.raw_sha256.clear();

@@ -32,8 +32,9 @@ pub(super) struct Fields {
 
 impl Fields {
     fn load() -> Self {
-        let schema: Schema = serde_json::from_str(include_str!("../../../index-schema/schema.json"))
-            .expect("the schema file is valid");
+        let schema: Schema =
+            serde_json::from_str(include_str!("../../../index-schema/schema.json"))
+                .expect("the schema file is valid");
         let field = |name| schema.get_field(name).expect("the schema file has every field");
         Self {
             terms: field("terms"),

@@ -96,7 +96,8 @@ impl Segment {
     }
 
     pub fn record(&self, doc: DocId) -> Result<Record> {
-        read_record(&self.store, doc).ok_or_else(|| self.damaged("has a record that fails its checksum"))
+        read_record(&self.store, doc)
+            .ok_or_else(|| self.damaged("has a record that fails its checksum"))
     }
 
     pub fn entry(&self, doc: DocId) -> Result<Entry> {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::ops::Range;
+use std::sync::Arc;
 
 use tantivy::termdict::TermStreamer;
 use tantivy::{DocId, Index, IndexMeta};
@@ -19,7 +20,7 @@ use crate::index::storage::Entries;
 use crate::index::terms::Term;
 use crate::index::{
     Address, Catalogue, ContentHash, Entry, Error, Hits, ImportedLexicon, LexiconCopy, Place,
-    Postings, Result, Status, View,
+    Postings, Result, Sound, Status, View,
 };
 use crate::lexicon::Table;
 
@@ -61,13 +62,13 @@ impl EmbeddedView {
     }
 
     /// Checks every checksum, and opens the commit if its segments pass.
-    pub fn open_validated(generation: &Generation) -> Result<(Option<Self>, Vec<String>)> {
+    pub fn open_validated(generation: &Generation) -> Result<Sound> {
         let (index, meta, _) = last_commit(generation)?;
         let mut damage = Vec::new();
         for segment in &meta.segments {
             damage.extend(damaged_files(&index, segment)?);
         }
-        Ok((damage.is_empty().then(|| Self::open(generation)).transpose()?, damage))
+        Ok(if damage.is_empty() { Ok(Arc::new(Self::open(generation)?)) } else { Err(damage) })
     }
 
     /// The segment that holds a text, and its chunks there in order.
@@ -99,7 +100,8 @@ impl Postings for EmbeddedView {
                 for (segment, number) in self.segments.iter().zip(0u64..) {
                     let info = segment.terms.terms().get(term.0.to_be_bytes());
                     if let Some(info) = info.map_err(|error| segment.damaged(error))? {
-                        surely_live += info.doc_freq.saturating_sub(segment.deleted_count()) as usize;
+                        surely_live +=
+                            info.doc_freq.saturating_sub(segment.deleted_count()) as usize;
                         found.push((segment, number, info));
                     }
                 }

@@ -19,8 +19,8 @@ use super::tables::TableWriter;
 use super::view::{EmbeddedView, last_commit};
 use crate::index::files::{sync_folder, write_atomically};
 use crate::index::{
-    Content, ContentHash, Entry, Error, Finish, ImportedLexicon, LexiconCopy, Result, Summary, View,
-    Writer,
+    Content, ContentHash, Entry, Error, Finish, ImportedLexicon, LexiconCopy, Result, Summary,
+    View, Writer,
 };
 use crate::lexicon::Table;
 
@@ -64,7 +64,8 @@ impl EmbeddedWriter {
     pub fn replacement(layout: &Layout, lock: WriteLock) -> Result<Self> {
         let generation = layout.begin_generation()?;
         let unpublished = Unpublished(Some(generation.clone()));
-        let index = Index::create(Folder::of(&generation)?, FIELDS.schema.clone(), schema::settings());
+        let index =
+            Index::create(Folder::of(&generation)?, FIELDS.schema.clone(), schema::settings());
         let mut tantivy = start_tantivy(&index.map_err(write_error)?)?;
         commit(&mut tantivy, &Payload::default())?;
         drop(tantivy);
@@ -100,7 +101,8 @@ impl EmbeddedWriter {
     fn run(&mut self, batch: Vec<UserOperation>) -> Result<()> {
         let (tantivy, _) = self.stores();
         // An indexing thread that has failed gives its cause only when it is joined.
-        let cause = |tantivy: &mut IndexWriter, error| tantivy.prepare_commit().err().unwrap_or(error);
+        let cause =
+            |tantivy: &mut IndexWriter, error| tantivy.prepare_commit().err().unwrap_or(error);
         tantivy.run(batch).map(drop).map_err(|error| write_error(cause(tantivy, error)))
     }
 
@@ -154,7 +156,12 @@ impl Writer for EmbeddedWriter {
         loop {
             let before = self.segments()?;
             match EmbeddedView::open(&self.generation) {
-                Err(_) if self.segments()?.iter().map(SegmentMeta::id).ne(before.iter().map(SegmentMeta::id)) => {}
+                Err(_)
+                    if self
+                        .segments()?
+                        .iter()
+                        .map(SegmentMeta::id)
+                        .ne(before.iter().map(SegmentMeta::id)) => {}
                 view => return Ok(Arc::new(view?)),
             }
         }
@@ -162,7 +169,9 @@ impl Writer for EmbeddedWriter {
 
     fn put_content(&mut self, content: Content) -> Result<()> {
         self.stores().1.put_sentences(&content);
-        self.run(content.chunks.iter().map(|chunk| UserOperation::Add(FIELDS.chunk(chunk))).collect())
+        self.run(
+            content.chunks.iter().map(|chunk| UserOperation::Add(FIELDS.chunk(chunk))).collect(),
+        )
     }
 
     fn delete_content(&mut self, content: ContentHash) -> Result<()> {
@@ -179,7 +188,12 @@ impl Writer for EmbeddedWriter {
         self.run(vec![UserOperation::Add(FIELDS.entry(self.committed.commit + 1, entry))])
     }
 
-    fn put_lexicon(&mut self, lexicon: &ImportedLexicon, copy: &LexiconCopy, table: &Table) -> Result<()> {
+    fn put_lexicon(
+        &mut self,
+        lexicon: &ImportedLexicon,
+        copy: &LexiconCopy,
+        table: &Table,
+    ) -> Result<()> {
         let folder = self.generation.lexicons();
         fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
         write_atomically(&self.generation.lexicon(lexicon.hash), &copy.0)?;
@@ -247,7 +261,9 @@ fn write_error(error: TantivyError) -> Error {
     use tantivy::directory::error::OpenWriteError;
     let cause = match error {
         TantivyError::IoError(io_error)
-        | TantivyError::OpenWriteError(OpenWriteError::IoError { io_error, .. }) => io_error.to_string(),
+        | TantivyError::OpenWriteError(OpenWriteError::IoError { io_error, .. }) => {
+            io_error.to_string()
+        }
         TantivyError::InternalError(cause) => cause,
         other => other.to_string(),
     };

@@ -49,7 +49,11 @@ impl TableReader {
         let now = Instant::now();
         if matches!(*state, State::Closed { until } if until <= now) {
             let shared = self.0.clone();
-            if thread::Builder::new().name("sled-holder".into()).spawn(move || shared.hold()).is_ok() {
+            if thread::Builder::new()
+                .name("sled-holder".into())
+                .spawn(move || shared.hold())
+                .is_ok()
+            {
                 *state = State::Opening { since: now };
             }
         }

@@ -101,7 +101,9 @@ impl TableWriter {
     }
 
     fn delete(&mut self, key: &Key) {
-        self.write(|db| db.scan_prefix(&key.0).keys().try_for_each(|row| db.remove(row?).map(drop)));
+        self.write(|db| {
+            db.scan_prefix(&key.0).keys().try_for_each(|row| db.remove(row?).map(drop))
+        });
     }
 
     /// Makes the rows durable, ahead of tantivy's commit of this number.
@@ -125,7 +127,8 @@ pub fn heal(view: &EmbeddedView) -> Option<String> {
         Err(Error::Busy(_)) => return Some("the sled store was not checked: it is in use".into()),
         Err(_) => {}
         Ok(()) => {
-            let agrees = |key: Vec<u8>, value: Vec<u8>| writer.get(&key).is_some_and(|row| row == value);
+            let agrees =
+                |key: Vec<u8>, value: Vec<u8>| writer.get(&key).is_some_and(|row| row == value);
             if writer.is_complete_for(view) && each_row(view, agrees).unwrap_or(false) {
                 return None;
             }
