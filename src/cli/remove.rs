@@ -57,8 +57,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let other = selection.metadata.insert(field.clone(), value);
         anyhow::ensure!(other.is_none(), "{field} is given twice; remove one value at a time");
     }
-    let midnight = args.ingested_before.map(|day| day.to_zoned(TimeZone::UTC)).transpose()?;
-    selection.ingested_before = midnight.map(|midnight| midnight.timestamp());
+    let midnight = |day: Date| TimeZone::UTC.to_timestamp(day.into());
+    selection.ingested_before = args.ingested_before.map(midnight).transpose()?;
 
     let removal =
         engine.remove(&selection, RemoveOptions { dry_run: args.dry_run, defer: args.defer })?;

@@ -70,7 +70,7 @@ pub(super) fn run<Item: Send, Prepared: Send>(
     };
     thread::scope(|scope| {
         scope.spawn(feed);
-        let drain = move || {
+        let mut drain = move || {
             while let Some((result, size)) = next(&queued, stop, &mut consume)? {
                 let Some(prepared) = next(&result, stop, &mut consume)? else { return Ok(false) };
                 consume(Some((prepared, size)))?;

@@ -142,6 +142,6 @@ mod tests {
     #[test]
     fn a_small_write_never_rewrites_a_large_segment() {
         assert_eq!(tidy(&[10_000, 20_000, 90 << 20, 100 << 20], 10_000), vec![0..2; 1]);
-        assert_eq!(full_tiers(&[1, 1, 1, 1, 1, 1, 1, 100 << 20]), []);
+        assert!(full_tiers(&[1, 1, 1, 1, 1, 1, 1, 100 << 20]).is_empty());
     }
 }
