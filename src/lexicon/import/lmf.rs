@@ -1,5 +1,7 @@
 //! WN-LMF, the Global WordNet Association's XML.
 
+use std::error::Error;
+
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use rustc_hash::FxHashMap;
@@ -31,7 +33,7 @@ pub(super) fn read(content: &str, builder: &mut TableBuilder) -> Result<(), Faul
             Ok(Event::Eof) if open == 0 => return Ok(()),
             Ok(Event::Eof) => Err("the file ends inside an element".into()),
             Ok(_) => Ok(()),
-            Err(error) => Err(error.to_string()),
+            Err(error) => Err(explained(&error)),
         };
         outcome.map_err(|problem| (line_at(content, at), problem))?;
     }
@@ -99,10 +101,17 @@ fn princeton_synset(id: &str) -> Option<SynsetId> {
     omw::princeton_synset(name).filter(|_| language != "en31").map(|(_, synset)| synset)
 }
 
+/// The XML reader's errors leave the particulars to their causes.
+fn explained(error: &dyn Error) -> String {
+    error
+        .source()
+        .map_or_else(|| error.to_string(), |cause| format!("{error}: {}", explained(cause)))
+}
+
 fn attribute(element: &BytesStart, name: &str) -> Result<String, String> {
-    let found = element.try_get_attribute(name).map_err(|error| error.to_string())?;
+    let found = element.try_get_attribute(name).map_err(|error| explained(&error))?;
     let found = found.ok_or_else(|| format!("{} has no {name}", element.local_name().as_ref()))?;
     let value =
-        found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+        found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| explained(&error))?;
     Ok(value.into_owned())
 }
