@@ -125,16 +125,17 @@ impl Checker {
         (Cow::Owned(own), crowded.into_iter().map(|(_, holder)| holder).collect())
     }
 
-    /// Detection looks from one text to the other, so both ways are tried and the fuller one is
-    /// kept. Names play no part, except to order two members with the same share.
+    /// Detection looks from one text to the other, so both ways are tried and the one with more
+    /// matching words is kept. Names play no part, except to order two members with the same share.
     fn pair(&self, lexicon: &Lexicon, a: &Member, b: &Member) -> Option<Findings> {
         let look = |from: &Submission, to: &Submission| {
             self.passages(&Detector::new(from.text(), lexicon, &self.settings), from, to)
         };
         let forward = look(&a.submission, &b.submission);
         let backward = mirrored(&look(&b.submission, &a.submission));
-        let merit = |passages: &[Passage], from: &'_ Member| {
-            let words: u32 = passages.iter().map(|p| p.here.len() + p.there.len()).sum();
+        let merit = |passages: &[Passage], from: &Member| {
+            let alike = |p: &Passage| ((p.here.len() + p.there.len()) as f32 * p.score) as u32;
+let words: u32 = passages.iter().map(alike).sum();
             (words, ContentHash::of(from.submission.text().as_str()))
         };
         let passages = if merit(&forward, a) >= merit(&backward, b) { forward } else { backward };
