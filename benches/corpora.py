@@ -4,6 +4,7 @@
 model-rewrites  the paragraphs of benches/rewrites, set into Wikipedia text
 spun            130-word passages of Wikipedia with 80% of their replaceable words swapped for synonyms
 one-sentence    15-word sentences of Wikipedia, copied exactly
+fragments       clauses and sentences of Wikipedia, exact or lightly edited, set inside other sentences
 honest          two-page excerpts of news, books and web pages, with nothing planted in them
 
 A Wikipedia source keeps its file name, so the truth also holds for an index of all `wikipedia`.
@@ -167,6 +168,31 @@ def one_sentence(data: Path, corpus: Corpus, chance: random.Random) -> None:
     plant_wikipedia(data, corpus, chance, pattern, lambda text: text, "verbatim")
 
 
+def fragments(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    """The public corpora copy whole sentences only, so a detector fitted to them alone would pad."""
+    spinner, hosts = Spinner(data / "wordnet"), excerpts(data / "books/src", HOST_WORDS, chance)
+    stretches = wikipedia_passages(data, r"(?:\S+ ){89}\S+", chance)
+    for number, (name, stretch) in zip(range(1, 2 * CASES + 1), stretches):
+        text, host = stretch.text[stretch.offset : stretch.offset + stretch.length], next(hosts)
+        words = text.split(" ")
+        sentence = SENTENCE_START.split(text)[0].split(" ")
+        is_sentence = chance.random() < 0.4 and 15 <= len(sentence) <= 45
+        skipped = 0 if is_sentence else chance.randrange(12)
+        original = sentence if is_sentence else words[skipped : skipped + chance.randint(14, chance.choice([30, 75]))]
+        copy = " ".join(original)
+        if is_sentence or chance.random() < 0.4:
+            inner = [word for word in original[2:-2] if chance.random() > 0.08]
+            copy = " ".join([*original[:2], spinner.spin(" ".join(inner), chance.uniform(0.1, 0.5), chance), *original[-2:]])
+        if is_sentence:
+            here = plant(copy, host, chance)
+        else:
+            at = chance.choice([match.end() for match in re.finditer(" ", host)])
+            here = Planted(host[:at] + copy + " " + host[at:], at, len(copy))
+        offset = stretch.offset + sum(len(word) + 1 for word in words[:skipped])
+        there = Planted(stretch.text, offset, len(" ".join(original)))
+        corpus.add_case(number, here, name, there, "sentence" if is_sentence else "clause")
+
+
 def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
     shares = [("rewrite/src", 60, 750), ("books/src", 200, TWO_PAGES), ("pan13/src", 340, TWO_PAGES)]
     number = 0
@@ -176,7 +202,7 @@ def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
             corpus.write("origins", f"{corpus.add_document(number, text)} {folder}\n", "a")
 
 
-GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "honest": honest}
+GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "fragments": fragments, "honest": honest}
 
 
 def main() -> None:

@@ -28,6 +28,21 @@ pub struct Example {
     pub cases: Vec<Case>,
 }
 
+impl Example {
+    /// The same pair with the two texts' roles swapped.
+    pub fn mirrored(&self) -> Self {
+        let swapped = |area: Area| Area { here: area.there, there: area.here };
+        let case = |case: &Case| Case { area: swapped(case.area), kind: case.kind.clone() };
+        Self {
+            names: Default::default(),
+            suspicious: self.source.clone(),
+            source: self.suspicious.clone(),
+            bounds: swapped(self.bounds),
+            cases: self.cases.iter().map(case).collect(),
+        }
+    }
+}
+
 #[derive(Deserialize)]
 struct Truth {
     document: String,
@@ -82,6 +97,15 @@ pub fn pairs(folder: &Path, held_out: bool) -> Result<Vec<Example>> {
         }
     };
     Ok(names.into_iter().map(example).collect())
+}
+
+/// The wanted files of a folder.
+pub fn folder(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Arc<Text>>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    texts(folder, names.iter().map(String::as_str).filter(|name| wanted(name)))
 }
 
 /// The named files of a folder.

@@ -6,7 +6,6 @@ use crate::lessons::Lesson;
 
 type Rows = [[f32; HIDDEN]; FEATURES + 2];
 
-const STEPS: usize = 4000;
 const BATCH: usize = 32;
 const RATE: f32 = 0.01;
 /// Proposals this much worse than the best are taught to be e times less likely.
@@ -15,7 +14,7 @@ const COST_SCALE: f32 = 0.01;
 const RISK_WEIGHT: f32 = 10.0;
 
 /// `decay` pulls weights towards zero: more suits fewer lessons.
-pub fn fit(lessons: &[&Lesson], decay: f32) -> Network {
+pub fn fit(lessons: &[&Lesson], steps: usize, decay: f32) -> Network {
     let mut random = fastrand::Rng::with_seed(1);
     let mut row = |_| std::array::from_fn(|_| (random.f32() - 0.5) * 0.4);
     let mut network = Network { rows: std::array::from_fn(&mut row) };
@@ -28,7 +27,7 @@ pub fn fit(lessons: &[&Lesson], decay: f32) -> Network {
 
     let (mut mean, mut variance): (Rows, Rows) =
         ([[0.0; HIDDEN]; FEATURES + 2], [[0.0; HIDDEN]; FEATURES + 2]);
-    for step in 0..STEPS {
+    for step in 0..steps {
         let mut gradient: Rows = [[0.0; HIDDEN]; FEATURES + 2];
         for _ in 0..BATCH {
             let drawn = random.f32() * total;
@@ -37,7 +36,7 @@ pub fn fit(lessons: &[&Lesson], decay: f32) -> Network {
                 backpropagate(&network, features, slope / BATCH as f32, &mut gradient);
             }
         }
-        let rate = RATE * (1.0 - step as f32 / STEPS as f32) * (step as f32 / 100.0).min(1.0);
+        let rate = RATE * (1.0 - step as f32 / steps as f32) * (step as f32 / 100.0).min(1.0);
         for (at, weight) in network.rows.as_flattened_mut().iter_mut().enumerate() {
             let slope = gradient.as_flattened()[at] + decay * *weight;
             let (mean, variance) =

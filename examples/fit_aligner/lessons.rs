@@ -7,13 +7,16 @@ use cribcheck::detect::align::{
     Area, Decision, FEATURES, Judge, Model, Pair, Parameters, Proposal, align,
 };
 use cribcheck::lexicon::Lexicon;
-use cribcheck::text::{Text, TokenSpan};
+use cribcheck::text::TokenSpan;
 
 use crate::corpus::{Case, Example};
 
-/// An unlabelled area that has this share of its 3-grams in common is real reuse that the corpus
-/// left out, so it teaches nothing.
-const UNLABELLED_REUSE: f32 = 0.3;
+/// An unlabelled area that has this share of its 3-grams, or of its content words, in common is
+/// real reuse that the corpus left out, so it teaches nothing.
+const UNLABELLED_REUSE: (f32, f32) = (0.3, 0.5);
+
+/// The share of content words says nothing about fewer than this.
+const FEWEST_WORDS: usize = 12;
 
 /// One question. With one proposal it asks yes or no, and a cost of 0 means yes.
 pub struct Lesson {
@@ -80,8 +83,7 @@ impl Recorder<'_> {
             case.area.here.overlap(area.here) + case.area.there.overlap(area.there)
         };
         let Some(case) = self.touching(core).max_by_key(|case| inside(case, core)) else {
-            let is_chance = self.touching(joined).next().is_none()
-                && self.shared_trigrams(joined) < UNLABELLED_REUSE / 2.0;
+            let is_chance = self.touching(joined).next().is_none() && !self.is_reuse(joined);
             return is_chance.then(|| vec![1.0]);
         };
         let added = joined.here.len() + joined.there.len() - core.here.len() - core.there.len();
@@ -98,22 +100,28 @@ impl Recorder<'_> {
         let is_labelled =
             self.example.cases.iter().any(|case| case.area.here.overlap(area.here) > 0);
         let is_wrong = match is_summary {
-            true => covered == 0 && (is_labelled || self.shared_trigrams(area) < UNLABELLED_REUSE),
-            false => !is_labelled && self.shared_trigrams(area) < UNLABELLED_REUSE,
+            true => covered == 0 && (is_labelled || !self.is_reuse(area)),
+            false => !is_labelled && !self.is_reuse(area),
         };
         is_wrong.then(|| vec![1.0])
     }
 
-    fn shared_trigrams(&self, area: Area) -> f32 {
-        let trigrams = |text: &Text, span: TokenSpan| -> HashSet<_> {
-            let windows = text.tokens()[span.range()].array_windows::<3>();
-            windows.map(|tokens| tokens.map(|token| token.word.stem)).collect()
-        };
-        let (ours, theirs) = (
-            trigrams(&self.example.suspicious, area.here),
-            trigrams(&self.example.source, area.there),
-        );
-        ours.intersection(&theirs).count() as f32 / ours.len().max(1) as f32
+    fn is_reuse(&self, area: Area) -> bool {
+        let ours = &self.example.suspicious.tokens()[area.here.range()];
+        let theirs = &self.example.source.tokens()[area.there.range()];
+        let trigrams = [ours, theirs].map(|tokens| -> HashSet<_> {
+            tokens.array_windows::<3>().map(|run| run.map(|token| token.word.stem)).collect()
+        });
+        let words = [ours, theirs].map(|tokens| -> HashSet<_> {
+            let words = tokens.iter().map(|token| token.word);
+            words.filter(|word| !word.is_stop && !word.is_number).map(|word| word.stem).collect()
+        });
+        let shared_trigrams = trigrams[0].intersection(&trigrams[1]).count() as f32;
+        let shared_words = words[0].intersection(&words[1]).count();
+        shared_trigrams >= UNLABELLED_REUSE.0 * trigrams[0].len() as f32 && shared_words >= 4
+            || shared_words >= FEWEST_WORDS
+                && shared_words as f32
+                    >= UNLABELLED_REUSE.1 * words[0].len().max(words[1].len()) as f32
     }
 
     /// How far each proposal puts its moving end from the true one, as a share of the case.

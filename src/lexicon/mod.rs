@@ -13,6 +13,7 @@ mod lemmas;
 mod synset;
 mod table;
 mod tagger;
+mod vectors;
 
 pub use builder::TableBuilder;
 pub use clues::Clues;
@@ -22,6 +23,7 @@ pub use lemmas::Reading;
 pub use synset::{PartOfSpeech, SynsetId};
 pub use table::Table;
 pub use tagger::{LemmaId, Tag};
+pub use vectors::WordVector;
 
 use crate::text::{Text, Token, normalise};
 use cache::Cache;

@@ -56,8 +56,18 @@ fn word_end(content: &str, start: usize) -> usize {
     }
     match bytes.get(end) {
         None | Some(b' ' | b'\n') => end,
+        Some(b':' | b'.') if is_web_address(&content[start..end], &content[end..]) => {
+            let length =
+                content[start..].find(char::is_whitespace).unwrap_or(content.len() - start);
+            start + content[start..start + length].trim_end_matches(|c| !is_word_char(c)).len()
+        }
         _ => careful_word_end(content, start, end),
     }
+}
+
+/// A web address is one word, as it is to a reader.
+fn is_web_address(head: &str, rest: &str) -> bool {
+    rest.starts_with("://") || head.eq_ignore_ascii_case("www") && rest.starts_with('.')
 }
 
 /// Carries a word on from `end` through any script, apostrophes, decimals and invisible characters.
@@ -76,6 +86,8 @@ fn careful_word_end(content: &str, start: usize, mut end: usize) -> usize {
             let (Some(last), Some(next)) = (last, rest.clone().next()) else { break };
             let joins = match c {
                 '.' | ',' => last.is_numeric() && next.is_numeric(),
+                // Typists use a colon for the visarga.
+                ':' => [last, next].iter().all(|c| ('\u{900}'..='\u{963}').contains(c)),
                 _ => is_apostrophe(c) && last.is_alphabetic() && next.is_ascii_alphabetic(),
             };
             if !joins {
@@ -146,6 +158,14 @@ mod tests {
         assert_eq!(
             words("‘Don’t’ pay 7,000.50, naïve 😀 re\u{200b}ader\u{200b}."),
             ["Don’t", "pay", "7,000.50", "naïve", "re\u{200b}ader"]
+        );
+    }
+
+    #[test]
+    fn a_web_address_and_a_typed_visarga_stay_whole() {
+        assert_eq!(
+            words("(see https://a.example/b?c=1). दु:ख"),
+            ["see", "https://a.example/b?c=1", "दु:ख"]
         );
     }
 

@@ -41,6 +41,8 @@ pub struct Word {
     pub language: Language,
     /// Whether it is a function word, such as "the".
     pub is_stop: bool,
+    /// Whether it starts with a digit, or is a small Roman numeral.
+    pub is_number: bool,
     pub(super) is_abbreviation: bool,
 }
 
@@ -59,6 +61,8 @@ impl Word {
             rarity: Rarity::of(stem, language),
             language,
             is_stop: language.is_stop_word(&form),
+            is_number: form.starts_with(char::is_numeric)
+                || form.bytes().all(|byte| b"ivxl".contains(&byte)) && form != "ill",
             is_abbreviation: language.is_abbreviation(&form),
         }
     }

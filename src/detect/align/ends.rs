@@ -5,6 +5,7 @@
 use super::anchors::Anchors;
 use super::bag::{Bag, Overlap};
 use super::links::{Bond, Link};
+use super::meaning::Trail;
 use super::network::{Decision, Judge, Proposal, share, squeeze};
 use super::pair::{Area, Pair, Pause, sentence_breaks};
 use crate::text::{Span, Text, TokenSpan};
@@ -18,12 +19,19 @@ const BREAKS_TRIED: (usize, usize) = (2, 3);
 /// Words on each side of a cut whose links describe it.
 const NEAR: i32 = 10;
 
-/// `core` with both ends settled. `links` must reach [`REACH`] beyond it.
+/// What is known about the words in and around a core.
+pub(super) struct Evidence<'a> {
+    /// These reach [`REACH`] beyond it.
+    pub links: &'a [Link],
+    pub anchors: &'a Anchors,
+    pub trail: Option<&'a Trail>,
+}
+
+/// `core` with both ends settled.
 pub(super) fn settle(
     pair: &Pair,
     core: Area,
-    links: &[Link],
-    anchors: &Anchors,
+    &Evidence { links, anchors, trail }: &Evidence,
     bag: &mut Bag,
     judge: &dyn Judge,
 ) -> Area {
@@ -37,7 +45,7 @@ pub(super) fn settle(
         let there = Edge::new(pair.source, area.there, pair.bounds.there, direction);
         let end = End::new(here, there, links, anchors);
         let unmoved = bag.overlap(area);
-        let propose = |cut| end.propose(cut, character, unmoved, bag);
+        let propose = |cut| end.propose(cut, character, unmoved, bag, trail);
         judge
             .choose(
                 Decision::PassageEnd,
@@ -229,6 +237,7 @@ impl<'a> End<'a> {
         character: [f32; 3],
         unmoved: Overlap,
         bag: &mut Bag,
+        trail: Option<&Trail>,
     ) -> Proposal {
         let area = Area { here: self.here.span(here), there: self.there.span(there) };
         let tally = self.tally((here, there));
@@ -239,6 +248,10 @@ impl<'a> End<'a> {
         let tails = [here - tally.last.0 - 1, there - tally.last.1 - 1].map(|tail| tail as f32);
         let lengths = [area.here.len() as f32, area.there.len() as f32];
         let imbalance = share(lengths[1] - lengths[0], lengths[0] + lengths[1]) * 4.0;
+        let unmoved_area = Area { here: self.here.span, there: self.there.span };
+        let by_meaning = trail.map_or([0.0; 2], |trail| {
+            [1.0, (trail.score(area) - trail.score(unmoved_area)).clamp(-4.0, 4.0)]
+        });
         let counts = [
             here as f32,
             there as f32,
@@ -262,6 +275,7 @@ impl<'a> End<'a> {
                 &tally.lost.map(|weight| squeeze(weight * 4.0)),
                 &tally.near.map(|words| words / NEAR as f32),
                 &character,
+                &by_meaning,
                 &unmoved.shares(),
                 &[imbalance, imbalance.abs(), f32::from(self.here.direction == Direction::Start)],
             ],

@@ -3,6 +3,7 @@
 use super::anchors::Anchors;
 use super::bag::Overlap;
 use super::links::{Bond, Link};
+use super::meaning::Trail;
 use super::network::{Proposal, share, squeeze};
 use super::pair::{Area, Pair, Pause};
 use crate::detect::{Kind, Passage};
@@ -69,7 +70,13 @@ impl Likeness {
             }
             likeness.is_undeniable |= run.len() >= UNDENIABLE_RUN.0
                 && run.len() * 2 >= area.here.len() as usize
-                && run.iter().filter(|link| link.bond == Bond::SameWord).count()
+                && run
+                    .iter()
+                    .filter(|link| {
+                        link.bond == Bond::SameWord
+                            && !suspicious[link.here as usize].word.is_number
+                    })
+                    .count()
                     >= UNDENIABLE_RUN.1;
         }
 
@@ -90,8 +97,7 @@ impl Likeness {
             stems.push(token.word.stem);
             likeness.surprise += anchors.surprise(link.here);
             likeness.rarity_linked += token.word.rarity.nats();
-            likeness.numbers_linked +=
-                f32::from(pair.suspicious.spelling(token).starts_with(char::is_numeric));
+            likeness.numbers_linked += f32::from(token.word.is_number);
         }
         stems.sort_unstable();
         stems.dedup();
@@ -103,9 +109,9 @@ impl Likeness {
         &self,
         pair: &Pair,
         area: Area,
-        chain_score: f32,
+        [chain_score, reused]: [f32; 2],
         overlap: Overlap,
-        reused: f32,
+        trail: Option<&Trail>,
     ) -> Proposal {
         let [same, synonyms, stop_words, moved] = self.bonds;
         let (here, there) = (area.here.len() as f32, area.there.len() as f32);
@@ -153,7 +159,8 @@ impl Likeness {
                 &amounts.map(squeeze),
                 &shares,
                 &overlap.shares(),
-                &[reused],
+                &[reused, f32::from(trail.is_some())],
+                &trail.map_or([0.0; 4], |trail| trail.features(area, content_here)),
                 &self.in_runs.map(|words| words / here),
                 &self.steps.map(|steps| share(steps, same + synonyms)),
             ],

@@ -15,6 +15,7 @@ mod found;
 mod joining;
 mod likeness;
 mod links;
+mod meaning;
 mod network;
 mod pair;
 mod parameters;
@@ -29,13 +30,18 @@ use rustc_hash::FxHashSet;
 use self::anchors::Anchors;
 use self::bag::Bag;
 use self::chains::Chain;
+use self::ends::Evidence;
 use self::found::Found;
 use self::likeness::Likeness;
 use self::links::{Bond, Link};
+use self::meaning::Trail;
 use self::summary::Surroundings;
 use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::text::{Span, Text, TokenSpan};
+
+/// Tokens on each side of a weak core in which shared words are counted.
+const NEIGHBOURHOOD: u32 = 45;
 
 /// The default method, bound to a suspicious text.
 pub(super) struct Aligner<'a> {
@@ -128,21 +134,49 @@ impl Alignment<'_> {
             let (core, members) =
                 joining::grow(seed, self.chains, &pair, &mut self.bag, self.parameters, self.judge);
             tried.extend(members);
-            if core.score >= self.parameters.weakest_core
-                && let Some(passage) = self.passage(&pair, &core)
-            {
+            if let Some(passage) = self.passage(&pair, core) {
                 self.found.insert(passage);
             }
         }
     }
 
-    fn passage(&mut self, pair: &Pair, core: &Chain) -> Option<Passage> {
+    /// Follows a core by meaning, unless its own words settle the matter or too few are shared.
+    fn trail(&mut self, pair: &Pair, core: &Chain) -> Option<Trail> {
+        let is_worthwhile = if core.score < self.parameters.weakest_core {
+            self.bag.overlap(core.area.widened(NEIGHBOURHOOD, pair.bounds)).weight
+                >= self.parameters.weakest_neighbourhood
+        } else {
+            let overlap = self.bag.overlap(core.area);
+            overlap.words[0] < meaning::DEPTH as f32
+                && (overlap.shares()[0] < 0.7 || overlap.shared < 15.0)
+        };
+        is_worthwhile.then(|| {
+            Trail::follow(core.middle(), pair, self.anchors, self.lexicon, self.parameters)
+        })
+    }
+
+    fn passage(&mut self, pair: &Pair, mut core: Chain) -> Option<Passage> {
+        let trail = self.trail(pair, &core);
+        match trail.as_ref().map(Trail::best) {
+            Some((area, score)) if score >= self.parameters.weakest_meaning => {
+                core.area = core.area.hull(area)
+            }
+            _ if core.score < self.parameters.weakest_core => return None,
+            _ => {}
+        }
         let around = core.area.widened(ends::REACH, pair.bounds);
         let links = links::find(pair, around, &core.anchors, self.lexicon);
-        let area = ends::settle(pair, core.area, &links, self.anchors, &mut self.bag, self.judge);
+        let evidence = Evidence { links: &links, anchors: self.anchors, trail: trail.as_ref() };
+        let area = ends::settle(pair, core.area, &evidence, &mut self.bag, self.judge);
         let likeness = Likeness::measure(pair, area, &links, self.anchors);
         let reused = self.found.source_share_taken(area.there);
-        let proposal = likeness.proposal(pair, area, core.score, self.bag.overlap(area), reused);
+        let proposal = likeness.proposal(
+            pair,
+            area,
+            [core.score, reused],
+            self.bag.overlap(area),
+            trail.as_ref(),
+        );
         let odds = self.judge.choose(Decision::Passage, area, &[proposal]).1;
         (likeness.is_undeniable || odds > self.parameters.passage_odds)
             .then(|| likeness.passage(area))

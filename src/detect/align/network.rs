@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::pair::Area;
 
 /// The most features that a decision can have.
-pub const FEATURES: usize = 40;
+pub const FEATURES: usize = 44;
 /// Hidden units in each network.
 pub const HIDDEN: usize = 16;
 

@@ -35,6 +35,17 @@ pub struct Parameters {
     pub weakest_seed: f32,
     /// The weakest joined chains that are aligned word by word.
     pub weakest_core: f32,
+    /// The surprise that words shared near a weaker core must add up to, for it to be followed by
+    /// meaning: less finds deeper rewrites, slowly.
+    pub weakest_neighbourhood: f32,
+    /// The score by meaning with which such a core is aligned word by word.
+    pub weakest_meaning: f32,
+    /// What the rarest shared word scores by meaning, where the closest other word scores 1.
+    pub same_word_meaning: f32,
+    /// What each word costs an alignment by meaning: about what one topic yields by chance.
+    pub meaning_word_cost: f32,
+    /// How far an alignment by meaning may fall from its peak before it ends.
+    pub meaning_drop: f32,
     /// The weakest chain around which a summary is looked for.
     pub weakest_summary_seed: f32,
     /// The log-odds at which chains are joined: less keeps passages whole, more keeps strays out.
@@ -64,13 +75,18 @@ impl Default for Parameters {
             longest_step: 32.0,
             greatest_drop: 25.0,
             longest_step_back: 24.0,
-            weakest_chain: 7.0,
-            weakest_seed: 11.0,
-            weakest_core: 14.0,
-            weakest_summary_seed: 14.0,
+            weakest_chain: 6.0,
+            weakest_seed: 6.0,
+            weakest_core: 18.0,
+            weakest_neighbourhood: 30.0,
+            weakest_meaning: 3.5,
+            same_word_meaning: 1.1,
+            meaning_word_cost: 0.125,
+            meaning_drop: 1.6,
+            weakest_summary_seed: 9.0,
             joining_odds: 0.0,
-            summary_miss_cost: 1.2,
-            weakest_summary: 25.0,
+            summary_miss_cost: 0.9,
+            weakest_summary: 20.0,
             passage_odds: 0.0,
             summary_odds: 0.0,
         }
