@@ -51,7 +51,7 @@ impl Found {
         taken.unwrap_or(0) as f32 / there.len().max(1) as f32
     }
 
-    pub(super) fn into_passages(self) -> Vec<Passage> {
-        self.by_start.into_values().collect()
+    pub(super) fn in_order(&self) -> Vec<Passage> {
+        self.by_start.values().copied().collect()
     }
 }

@@ -6,6 +6,7 @@ use super::chains::{self, Chain};
 use super::network::{Decision, Judge, Proposal, share, squeeze};
 use super::pair::{Area, Pair, Pause, sentence_breaks};
 use super::parameters::Parameters;
+use crate::detect::{Kind, Passage};
 use crate::text::{Span, Text, TokenSpan};
 
 /// The widest gap in the suspicious text, for a short passage and for the longest.
@@ -16,6 +17,42 @@ const GAP_THERE: (u32, u32) = (150, 3000);
 const NEIGHBOURS_TRIED: usize = 8;
 /// Chains that start before a core's reach, but are looked at in case they end inside it.
 const LOOK_BACK: usize = 48;
+
+/// Passages that are tried together as the pieces of one, at most.
+const PIECES_TRIED: usize = 100;
+/// The share of content words that both sides of such a whole have in common, and its gaps too.
+const WHOLE_SHARE: f32 = 0.7;
+
+/// The longest run of pieces at the start of `passages` that is one long shuffled passage, which
+/// no single join can tell. Gives their number and the area of the whole.
+pub(super) fn whole_of(passages: &[Passage], bag: &mut Bag) -> Option<(usize, Area)> {
+    let area = |passage: &Passage| Area { here: passage.here, there: passage.there };
+    let (mut whole, mut in_pieces, mut longest) = (area(passages.first()?), 0, None);
+    for (count, passage) in (1..).zip(passages).take(PIECES_TRIED) {
+        if passage.here.distance(whole.here) > GAP_HERE.1
+            || passage.there.distance(whole.there) > GAP_THERE.1
+        {
+            break;
+        }
+        whole = whole.hull(area(passage));
+        in_pieces += passage.here.len();
+        if count > 1
+            && whole.here.len() > GAP_HERE.1 * 2
+            && whole.there.len() * 4 < whole.here.len() * 5
+        {
+            // Where pieces leave gaps, the words in those must be shared as well.
+            let explained = in_pieces as f32 / whole.here.len() as f32;
+            let wanted = WHOLE_SHARE.max(explained + (1.0 - explained) * WHOLE_SHARE - 0.15);
+            let pieces_are_exact =
+                passages[..count].iter().all(|passage| passage.kind == Kind::Verbatim);
+            if !pieces_are_exact && bag.overlap(whole).shares().iter().all(|&share| share >= wanted)
+            {
+                longest = Some((count, whole));
+            }
+        }
+    }
+    longest
+}
 
 /// The core, and the areas of the chains in it.
 pub(super) fn grow(

@@ -89,8 +89,9 @@ pub fn align(
         found,
     };
     alignment.add_passages(&seeds);
+    alignment.reunite();
     alignment.add_summaries(&seeds);
-    alignment.found.into_passages()
+    alignment.found.in_order()
 }
 
 /// The linked words of a pair whose bounds are known to be one passage.
@@ -137,6 +138,27 @@ impl Alignment<'_> {
             if let Some(passage) = self.passage(&pair, core) {
                 self.found.insert(passage);
             }
+        }
+    }
+
+    /// Replaces the pieces of a long shuffled passage with the whole.
+    fn reunite(&mut self) {
+        let passages = self.found.in_order();
+        let mut rest = &passages[..];
+        while !rest.is_empty() {
+            let Some((count, area)) = joining::whole_of(rest, &mut self.bag) else {
+                rest = &rest[1..];
+                continue;
+            };
+            let inside = self.chains[chains::starting_in(self.chains, area.here)].iter();
+            let inside = inside.filter(|chain| area.hull(chain.area) == area);
+            let guide: Vec<_> = inside.flat_map(|chain| chain.anchors.iter().copied()).collect();
+            let links = links::find(self.pair, area, &guide, self.lexicon);
+            let mut whole = Likeness::measure(self.pair, area, &links, self.anchors).passage(area);
+            let [here, there] = self.bag.overlap(area).shares();
+            whole.score = whole.score.max(here.min(there));
+            self.found.replace_with(whole);
+            rest = &rest[count..];
         }
     }
 
