@@ -27,10 +27,7 @@ pub struct Lesson {
 }
 
 pub fn collect(example: &Example, lexicon: &Lexicon, model: &Model, weight: f32) -> Vec<Lesson> {
-    let has_learned_to_join =
-        model.0[Decision::Join as usize].rows.as_flattened().iter().any(|&w| w != 0.0);
-    let recorder =
-        Recorder { example, model, weight, has_learned_to_join, lessons: RefCell::default() };
+    let recorder = Recorder { example, model, weight, lessons: RefCell::default() };
     let pair =
         Pair { suspicious: &example.suspicious, source: &example.source, bounds: example.bounds };
     align(&pair, lexicon, &Parameters::default(), &recorder);
@@ -41,8 +38,6 @@ struct Recorder<'a> {
     example: &'a Example,
     model: &'a Model,
     weight: f32,
-    /// Until it has, the labels decide, so that the lessons reach whole passages.
-    has_learned_to_join: bool,
     lessons: RefCell<Vec<Lesson>>,
 }
 
@@ -50,6 +45,7 @@ impl Judge for Recorder<'_> {
     fn choose(&self, decision: Decision, subject: Area, proposals: &[Proposal]) -> (Area, f32) {
         let is_summary = matches!(decision, Decision::Summary | Decision::SummaryEnd);
         let costs = match decision {
+            Decision::Triage => self.promise(subject),
             Decision::Join => self.belonging(subject, proposals[0].area),
             Decision::Passage | Decision::Summary => self.verdict(proposals[0].area, is_summary),
             Decision::PassageEnd | Decision::SummaryEnd => {
@@ -60,9 +56,12 @@ impl Judge for Recorder<'_> {
         let features = proposals.iter().map(|proposal| proposal.features).collect();
         let lesson = costs.map(|costs| Lesson { decision, features, costs, weight: self.weight });
         self.lessons.borrow_mut().extend(lesson);
-        match (decision, answer) {
-            (Decision::Join, Some(cost)) if !self.has_learned_to_join => {
-                (proposals[0].area, 0.5 - cost)
+        // Until a network is fitted, the labels decide, so that later lessons reach whole passages.
+        let is_fitted =
+            self.model.0[decision as usize].rows[FEATURES].iter().any(|&bias| bias != 0.0);
+        match decision {
+            Decision::Join | Decision::Triage if !is_fitted => {
+                (proposals[0].area, if answer == Some(0.0) { 9.0 } else { -9.0 })
             }
             _ => self.model.choose(decision, subject, proposals),
         }
@@ -89,6 +88,13 @@ impl Recorder<'_> {
         let added = joined.here.len() + joined.there.len() - core.here.len() - core.there.len();
         let belongs = (inside(case, joined) - inside(case, core)) * 3 >= added * 2;
         (case.kind != "summary").then(|| vec![f32::from(!belongs)])
+    }
+
+    fn promise(&self, core: Area) -> Option<Vec<f32>> {
+        match self.touching(core).next() {
+            Some(case) => (case.kind != "summary").then(|| vec![0.0]),
+            None => Some(vec![f32::from(!self.is_reuse(core))]),
+        }
     }
 
     fn verdict(&self, area: Area, is_summary: bool) -> Option<Vec<f32>> {

@@ -40,8 +40,12 @@ const UNRELATED: [(&str, f32, usize); 2] = [("honest/susp", 1.0, 1), ("wikipedia
 /// Each network is asked about what the earlier ones chose, so they are fitted in turn.
 /// Each entry gives the steps of descent and the weight decay.
 const ROUNDS: [&[(Decision, usize, f32)]; 4] = [
-    &[(Decision::Join, 10_000, 1e-4)],
-    &[(Decision::Join, 40_000, 2e-5), (Decision::PassageEnd, 1_500, 1e-3)],
+    &[(Decision::Join, 10_000, 1e-4), (Decision::Triage, 10_000, 1e-4)],
+    &[
+        (Decision::Join, 40_000, 5e-5),
+        (Decision::Triage, 20_000, 3e-5),
+        (Decision::PassageEnd, 1_500, 1e-3),
+    ],
     &[
         (Decision::PassageEnd, 8_000, 2e-4),
         (Decision::Passage, 10_000, 1e-4),
@@ -82,12 +86,15 @@ fn main() -> Result<()> {
             examples.par_iter().flat_map_iter(collect).collect()
         };
         let lessons: Vec<Lesson> = corpora.iter().flat_map(of_corpus).collect();
-        for &(decision, steps, decay) in round {
+        let fit = |&(decision, steps, decay): &(Decision, usize, f32)| {
             let lessons: Vec<_> =
                 lessons.iter().filter(|lesson| lesson.decision == decision).collect();
             let yes = lessons.iter().filter(|lesson| lesson.costs == [0.0]).count();
             eprintln!("{decision:?}: {} lessons, {yes} answered yes", lessons.len());
-            model.0[decision as usize] = descent::fit(&lessons, steps, decay);
+            (decision, descent::fit(&lessons, steps, decay))
+        };
+        for (decision, network) in round.par_iter().map(fit).collect::<Vec<_>>() {
+            model.0[decision as usize] = network;
         }
     }
     print!("{model}");

@@ -21,7 +21,7 @@ const LOOK_BACK: usize = 48;
 /// Passages that are tried together as the pieces of one, at most.
 const PIECES_TRIED: usize = 100;
 /// The share of content words that both sides of such a whole have in common, and its gaps too.
-const WHOLE_SHARE: f32 = 0.7;
+const WHOLE_SHARE: f32 = 0.6;
 
 /// The longest run of pieces at the start of `passages` that is one long shuffled passage, which
 /// no single join can tell. Gives their number and the area of the whole.
@@ -29,10 +29,11 @@ pub(super) fn whole_of(passages: &[Passage], bag: &mut Bag) -> Option<(usize, Ar
     let area = |passage: &Passage| Area { here: passage.here, there: passage.there };
     let (mut whole, mut in_pieces, mut longest) = (area(passages.first()?), 0, None);
     for (count, passage) in (1..).zip(passages).take(PIECES_TRIED) {
-        if passage.here.distance(whole.here) > GAP_HERE.1
-            || passage.there.distance(whole.there) > GAP_THERE.1
-        {
+        if passage.here.distance(whole.here) > GAP_HERE.1 {
             break;
+        }
+        if passage.there.distance(whole.there) > GAP_THERE.1.min(whole.there.len() * 4) {
+            continue;
         }
         whole = whole.hull(area(passage));
         in_pieces += passage.here.len();

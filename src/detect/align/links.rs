@@ -79,12 +79,15 @@ struct Linker<'a> {
     partners: Vec<(u32, Bond)>,
     /// The stem of each source word, or `NONE` once it is linked.
     free_stems: Vec<u32>,
+    /// The low byte of each, which can be searched many at a time.
+    tags: Vec<u8>,
 }
 
 impl<'a> Linker<'a> {
     fn new(here: &'a [Token], there: &[Token]) -> Self {
-        let free_stems = there.iter().map(|token| token.word.stem.0).collect();
-        Self { here, partners: vec![(NONE, Bond::SameWord); here.len()], free_stems }
+        let free_stems: Vec<_> = there.iter().map(|token| token.word.stem.0).collect();
+        let tags = free_stems.iter().map(|&stem| stem as u8).collect();
+        Self { here, partners: vec![(NONE, Bond::SameWord); here.len()], free_stems, tags }
     }
 
     fn is_free(&self, here: u32) -> bool {
@@ -99,6 +102,7 @@ impl<'a> Linker<'a> {
     fn link(&mut self, here: u32, there: u32, bond: Bond) {
         self.partners[here as usize] = (there, bond);
         self.free_stems[there as usize] = NONE;
+        self.tags[there as usize] = NONE as u8;
     }
 
     /// Links two equal words, and the equal words on both sides of them.
@@ -147,18 +151,19 @@ impl<'a> Linker<'a> {
             let start = (centre.saturating_sub(reach) as usize).min(end);
             find(start..end).map(|there| ((there as u32).abs_diff(centre), there as u32)).min()
         };
-        let second = (expected[0] != expected[1]).then(|| around(expected[1])).flatten();
+        let second =
+            (expected[0].abs_diff(expected[1]) > reach / 4).then(|| around(expected[1])).flatten();
         around(expected[0]).into_iter().chain(second).min().map(|(_, there)| there)
     }
 
     fn link_each(&mut self, is_stop: bool, reach: u32, link: impl Fn(&mut Self, u32, u32)) {
         for (here, expected) in self.unlinked(is_stop) {
             let stem = self.here[here as usize].word.stem.0;
-            let stems = &self.free_stems;
             let equal = |range: std::ops::Range<usize>| {
-                // `contains` is vectorised, and usually says no.
-                let range = if stems[range.clone()].contains(&stem) { range } else { 0..0 };
-                range.filter(move |&there| stems[there] == stem)
+                let tagged = memchr::memchr_iter(stem as u8, &self.tags[range.clone()]);
+                tagged
+                    .map(move |at| range.start + at)
+                    .filter(|&there| self.free_stems[there] == stem)
             };
             if let Some(there) = self.nearest(expected, reach, equal)
                 && self.is_free(here)

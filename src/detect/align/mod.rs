@@ -20,6 +20,7 @@ mod network;
 mod pair;
 mod parameters;
 mod summary;
+mod triage;
 
 pub use network::{Decision, FEATURES, HIDDEN, Judge, Model, Network, Proposal};
 pub use pair::{Area, Pair};
@@ -39,9 +40,6 @@ use self::summary::Surroundings;
 use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::text::{Span, Text, TokenSpan};
-
-/// Tokens on each side of a weak core in which shared words are counted.
-const NEIGHBOURHOOD: u32 = 45;
 
 /// The default method, bound to a suspicious text.
 pub(super) struct Aligner<'a> {
@@ -162,29 +160,41 @@ impl Alignment<'_> {
         }
     }
 
-    /// Follows a core by meaning, unless its own words settle the matter or too few are shared.
+    fn is_promising(&mut self, pair: &Pair, core: &Chain, trail: Option<&Trail>) -> bool {
+        core.score >= self.parameters.sure_core || {
+            let proposal = triage::propose(core, pair, &mut self.bag, trail);
+            let least = if trail.is_some() {
+                self.parameters.linking_odds
+            } else {
+                self.parameters.trail_odds
+            };
+            self.judge.choose(Decision::Triage, core.area, &[proposal]).1 > least
+        }
+    }
+
+    /// Follows a core by meaning, unless its own words settle the matter.
     fn trail(&mut self, pair: &Pair, core: &Chain) -> Option<Trail> {
-        let is_worthwhile = if core.score < self.parameters.weakest_core {
-            self.bag.overlap(core.area.widened(NEIGHBOURHOOD, pair.bounds)).weight
-                >= self.parameters.weakest_neighbourhood
-        } else {
-            let overlap = self.bag.overlap(core.area);
-            overlap.words[0] < meaning::DEPTH as f32
-                && (overlap.shares()[0] < 0.7 || overlap.shared < 15.0)
-        };
-        is_worthwhile.then(|| {
+        let overlap = self.bag.overlap(core.area);
+        let is_settled = overlap.words[0] >= meaning::DEPTH as f32
+            || overlap.shares()[0] >= 0.7 && overlap.shared >= 15.0;
+        (!is_settled).then(|| {
             Trail::follow(core.middle(), pair, self.anchors, self.lexicon, self.parameters)
         })
     }
 
     fn passage(&mut self, pair: &Pair, mut core: Chain) -> Option<Passage> {
+        if !self.is_promising(pair, &core, None) {
+            return None;
+        }
         let trail = self.trail(pair, &core);
-        match trail.as_ref().map(Trail::best) {
-            Some((area, score)) if score >= self.parameters.weakest_meaning => {
-                core.area = core.area.hull(area)
+        if let Some(trail) = &trail {
+            if !self.is_promising(pair, &core, Some(trail)) {
+                return None;
             }
-            _ if core.score < self.parameters.weakest_core => return None,
-            _ => {}
+            let (area, score) = trail.best();
+            if score >= self.parameters.weakest_meaning {
+                core.area = core.area.hull(area);
+            }
         }
         let around = core.area.widened(ends::REACH, pair.bounds);
         let links = links::find(pair, around, &core.anchors, self.lexicon);

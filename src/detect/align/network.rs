@@ -8,7 +8,7 @@ use super::pair::Area;
 /// The most features that a decision can have.
 pub const FEATURES: usize = 44;
 /// Hidden units in each network.
-pub const HIDDEN: usize = 16;
+pub const HIDDEN: usize = 32;
 
 static SHIPPED: LazyLock<Model> =
     LazyLock::new(|| Model::parse(include_str!("../../../data/aligner.txt")));
@@ -18,6 +18,8 @@ static SHIPPED: LazyLock<Model> =
 pub enum Decision {
     /// Does this chain belong with the ones beside it?
     Join,
+    /// Could these chains be part of a passage?
+    Triage,
     /// Where, in both texts, does this end of a passage lie?
     PassageEnd,
     /// Is this a passage?
@@ -65,7 +67,8 @@ impl Network {
     /// The hidden units' outputs.
     pub fn hidden(&self, features: &[f32; FEATURES]) -> [f32; HIDDEN] {
         let mut sums = self.rows[FEATURES];
-        for (row, feature) in self.rows.iter().zip(features) {
+        for (row, feature) in self.rows.iter().zip(features).filter(|(_, feature)| **feature != 0.0)
+        {
             for (sum, weight) in sums.iter_mut().zip(row) {
                 *sum += weight * feature;
             }
@@ -81,7 +84,7 @@ impl Network {
 
 /// A network for each [`Decision`], in the order of their declaration.
 #[derive(Clone, Debug)]
-pub struct Model(pub [Network; 5]);
+pub struct Model(pub [Network; 6]);
 
 impl Model {
     /// The model in `data/aligner.txt`.

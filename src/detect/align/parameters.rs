@@ -33,12 +33,13 @@ pub struct Parameters {
     pub weakest_chain: f32,
     /// The weakest chain that others are joined to: less finds more, slowly.
     pub weakest_seed: f32,
-    /// The weakest joined chains that are aligned word by word.
-    pub weakest_core: f32,
-    /// The surprise that words shared near a weaker core must add up to, for it to be followed by
-    /// meaning: less finds deeper rewrites, slowly.
-    pub weakest_neighbourhood: f32,
-    /// The score by meaning with which such a core is aligned word by word.
+    /// Joined chains of this score are always looked at closely.
+    pub sure_core: f32,
+    /// The log-odds at which weaker ones are followed by meaning: less finds deeper rewrites, slowly.
+    pub trail_odds: f32,
+    /// The log-odds at which they are then aligned word by word.
+    pub linking_odds: f32,
+    /// The score at which an alignment by meaning widens its core.
     pub weakest_meaning: f32,
     /// What the rarest shared word scores by meaning, where the closest other word scores 1.
     pub same_word_meaning: f32,
@@ -77,9 +78,10 @@ impl Default for Parameters {
             longest_step_back: 24.0,
             weakest_chain: 6.0,
             weakest_seed: 6.0,
-            weakest_core: 18.0,
-            weakest_neighbourhood: 30.0,
-            weakest_meaning: 3.5,
+            sure_core: 50.0,
+            trail_odds: -4.5,
+            linking_odds: -3.0,
+            weakest_meaning: 3.0,
             same_word_meaning: 1.1,
             meaning_word_cost: 0.125,
             meaning_drop: 1.6,
