@@ -1,8 +1,9 @@
 //! `cribcheck train`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use cribcheck::detect::papers::{Classifier, Examples, Fitting, Model, Segmentation};
@@ -13,8 +14,8 @@ use cribcheck::text::{CharSpan, Span, Text, TokenSpan};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Outcome;
 use super::method_options::{Format, segmentation};
+use super::{Outcome, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,8 +79,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     ensure!(has_corpus || wanted == [Segmentation::S2s], "sentence pairs can only fit s2s");
 
     let lexicon = Lexicon::builtin();
-    let training = gather(&args.inputs, &wanted, &lexicon)?;
-    let tests = gather(args.test.as_slice(), &wanted, &lexicon)?;
+    let mut unread = BTreeSet::new();
+    let training = gather(&args.inputs, &wanted, &lexicon, &mut unread)?;
+    let tests = gather(args.test.as_slice(), &wanted, &lexicon, &mut unread)?;
+    unread.iter().for_each(terminal::error);
     let fitted = training
         .par_iter()
         .zip(&tests)
@@ -98,7 +101,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     io::stdout().write_all(printed.as_bytes())?;
-    Ok(Outcome::Done)
+    Ok(if unread.is_empty() { Outcome::Done } else { Outcome::Failed })
 }
 
 fn fit(args: &Args, training: &Examples, test: &Examples) -> anyhow::Result<(Classifier, Summary)> {
@@ -140,12 +143,13 @@ fn gather(
     inputs: &[PathBuf],
     wanted: &[Segmentation],
     lexicon: &Lexicon,
+    unread: &mut BTreeSet<String>,
 ) -> anyhow::Result<Vec<Examples>> {
     let mut sets: Vec<_> = wanted.iter().copied().map(Examples::new).collect();
     for path in inputs {
         let corpus = Corpus::at(path);
         if corpus.has_documents() {
-            add_corpus(&mut sets, &corpus, lexicon)?;
+            add_corpus(&mut sets, &corpus, lexicon, unread)?;
             continue;
         }
         for pair in read_sentence_pairs(path)? {
@@ -158,14 +162,22 @@ fn gather(
     Ok(sets)
 }
 
-fn add_corpus(sets: &mut [Examples], corpus: &Corpus, lexicon: &Lexicon) -> anyhow::Result<()> {
+/// Documents that cannot be read are left out, and their failures added to `unread`.
+fn add_corpus(
+    sets: &mut [Examples],
+    corpus: &Corpus,
+    lexicon: &Lexicon,
+    unread: &mut BTreeSet<String>,
+) -> anyhow::Result<()> {
     let mut cases = corpus.cases()?;
     cases.sort_unstable();
     let options = read::Options::default();
-    let read = |path: &Path| anyhow::Ok(Text::new(read::one(path, &options)?.read()?.text));
+    let mut read = |path: PathBuf| {
+        let document = read::one(&path, &options).and_then(read::Input::read);
+        document.map(|it| Text::new(it.text)).map_err(|why| unread.insert(why.to_string())).ok()
+    };
     for pair in corpus.pairs()? {
-        let [suspicious, source] = corpus.paths(&pair);
-        let (here, there) = (read(&suspicious)?, read(&source)?);
+        let [Some(here), Some(there)] = corpus.paths(&pair).map(&mut read) else { continue };
         let names = (&pair.0, &pair.1);
         let first = cases.partition_point(|case| (&case.document, &case.source) < names);
         let spans = cases[first..]

@@ -86,7 +86,7 @@ fn fit(examples: &[Example], fitting: Fitting) -> Result<Classifier, TrainingErr
     Ok(classifier)
 }
 
-/// Laplace-smoothed likelihoods, in bins that hold equal shares of the two classes' weight.
+/// Laplace-smoothed likelihoods, in bins cut at quantiles of each class.
 fn count(examples: &[Example], feature: usize, bins: usize) -> Likelihood {
     let mut classes = [Vec::new(), Vec::new()];
     for example in examples {
@@ -122,11 +122,12 @@ fn weigh(classifier: &mut Classifier, examples: &[Example]) {
         examples.iter().map(|example| likelihood.log_ratio(example.features[feature])).collect()
     };
     let mut columns: Vec<_> = classifier.features.iter().enumerate().map(column).collect();
+    // The last weight corrects the prior.
     columns.push(vec![1.0; examples.len()]);
     let mut weights = vec![0.0; columns.len()];
     let mut log_odds = vec![classifier.prior; examples.len()];
     for _ in 0..PASSES {
-        for (column, weight) in columns.iter().zip(&mut weights) {
+        for (feature, (column, weight)) in columns.iter().zip(&mut weights).enumerate() {
             let (mut slope, mut curvature) = (-RIDGE * *weight, RIDGE);
             for ((example, &value), &log_odds) in examples.iter().zip(column).zip(&log_odds) {
                 let probability = logistic(log_odds);
@@ -134,7 +135,11 @@ fn weigh(classifier: &mut Classifier, examples: &[Example]) {
                 curvature += probability * (1.0 - probability) * value * value;
             }
             // A full step overshoots where the classes barely overlap.
-            let step = (slope / curvature).clamp(-0.25, 0.25);
+            let mut step = (slope / curvature).clamp(-0.25, 0.25);
+            // A feature may count for nothing, but never against its own evidence.
+            if feature < NAMES.len() {
+                step = step.max(-*weight);
+            }
             *weight += step;
             log_odds.iter_mut().zip(column).for_each(|(sum, value)| *sum += step * value);
         }
