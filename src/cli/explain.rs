@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use anyhow::{Context, ensure};
 use cribcheck::detect::papers::{self, Explanation, Judge, Segmentation, WordWorking};
 use cribcheck::evaluate::LONGEST_SENTENCE;
-use cribcheck::lexicon::Lexicon;
 use cribcheck::text::{Text, printable};
 use unicode_width::UnicodeWidthStr;
 
 use super::Outcome;
+use super::lexicon_options::LexiconOptions;
 use super::method_options::{Format, JudgeOptions, MethodName};
 
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub struct Args {
     #[command(flatten)]
     judge: JudgeOptions,
 
+    #[command(flatten)]
+    lexicon: LexiconOptions,
+
     /// How to print the working
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -41,8 +44,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let is_short = text.as_str().len() <= LONGEST_SENTENCE;
         ensure!(is_short, "the {which} sentence is over {LONGEST_SENTENCE} bytes; use `compare`");
     }
-    let lexicon = Lexicon::builtin();
-    let explanation = papers::explain([&first, &second], &lexicon, &judge);
+    let explain = |lexicon: &_| papers::explain([&first, &second], lexicon, &judge);
+    let explanation = args.lexicon.with(explain)?;
     let mut stdout = io::stdout().lock();
     match args.format {
         Format::Text => write_text(&mut stdout, &judge, &explanation)?,

@@ -10,6 +10,7 @@ mod grouping;
 mod index_options;
 mod ingest;
 mod lexicon;
+mod lexicon_options;
 mod list;
 mod manual;
 mod method_options;

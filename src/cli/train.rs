@@ -14,6 +14,7 @@ use cribcheck::text::{CharSpan, Span, Text, TokenSpan};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::lexicon_options::LexiconOptions;
 use super::method_options::{Format, segmentation};
 use super::{Outcome, terminal};
 
@@ -43,6 +44,9 @@ pub struct Args {
     /// Count every feature in full, as textbook Naive Bayes does
     #[arg(long)]
     unweighted: bool,
+
+    #[command(flatten)]
+    lexicon: LexiconOptions,
 
     /// How to print the accuracy
     #[arg(long, value_enum, default_value_t)]
@@ -78,10 +82,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let wanted: Vec<_> = Segmentation::ALL.into_iter().filter(is_wanted).collect();
     ensure!(has_corpus || wanted == [Segmentation::S2s], "sentence pairs can only fit s2s");
 
-    let lexicon = Lexicon::builtin();
     let mut unread = BTreeSet::new();
-    let training = gather(&args.inputs, &wanted, &lexicon, &mut unread)?;
-    let tests = gather(args.test.as_slice(), &wanted, &lexicon, &mut unread)?;
+    let mut examples = |inputs| args.lexicon.with(|it| gather(inputs, &wanted, it, &mut unread))?;
+    let (training, tests) = (examples(&args.inputs[..])?, examples(args.test.as_slice())?);
     unread.iter().for_each(terminal::error);
     let fitted = training
         .par_iter()
