@@ -6,5 +6,6 @@ use super::Outcome;
 pub struct Args {}
 
 pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("not built yet")
+    cribcheck::read::run_worker()?;
+    Ok(Outcome::Done)
 }

@@ -21,6 +21,8 @@ pub struct Reading {
     pub note_pages: Vec<(u32, u32)>,
     /// Pages whose text could not be read, counted from 1.
     pub unread_pages: Vec<u32>,
+    /// Pages whose text was recognised from an image, and may have wrong letters.
+    pub ocr_pages: Vec<u32>,
     /// What could not be read, and why, a sentence each.
     pub problems: Vec<String>,
     /// Disguises that were undone, a sentence each.

@@ -113,7 +113,7 @@ pub(super) fn read_within(
     Ok(bytes)
 }
 
-fn check_file_size(size: u64, limits: &Limits) -> Result<(), Error> {
+pub(super) fn check_file_size(size: u64, limits: &Limits) -> Result<(), Error> {
     if size > limits.file_bytes {
         return Err(Error::too_large("the file", limits.file_bytes));
     }

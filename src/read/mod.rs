@@ -11,17 +11,23 @@
 //! # Ok::<(), cribcheck::read::Failure>(())
 //! ```
 
+mod disguise;
 mod document;
 mod error;
 mod find;
 mod formats;
 mod input;
+mod isolate;
+mod legibility;
+mod ocr;
 mod options;
 mod own_report;
+mod process;
 
 pub use document::{Document, Reading};
 pub use error::{Error, Failure};
 pub use find::{Inputs, id_of, inputs, inputs_in, one, total_size};
 pub use input::{Input, Metadata};
+pub use isolate::run_worker;
 pub use options::{Limits, Options, Worker};
 pub use own_report::is_own_report;

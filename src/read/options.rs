@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Error;
+
 pub(super) const MB: u64 = 1_000_000;
 
 /// How to find and read documents.
@@ -29,7 +31,7 @@ pub struct Options {
 pub struct Worker {
     /// The executable.
     pub program: PathBuf,
-    /// The arguments that make it parse the document on its standard input.
+    /// The arguments that make it call [`run_worker`](super::run_worker).
     pub args: Vec<OsString>,
 }
 
@@ -46,8 +48,10 @@ pub struct Limits {
     pub archive_ratio: u64,
     /// Archives inside one another, the outermost included.
     pub archive_depth: u32,
-    /// Time for parsing one document, and for OCR of one page.
+    /// Time for parsing one document.
     pub parse_time: Duration,
+    /// Time for each step in the OCR of one page.
+    pub ocr_time: Duration,
     /// Bytes of memory for a parsing process.
     pub parse_memory: u64,
 }
@@ -61,7 +65,8 @@ impl Default for Limits {
             archive_ratio: 20,
             archive_depth: 4,
             parse_time: Duration::from_secs(50),
-            parse_memory: 2000 * MB,
+            ocr_time: Duration::from_secs(300),
+            parse_memory: 1500 * MB,
         }
     }
 }
@@ -69,5 +74,9 @@ impl Default for Limits {
 impl Limits {
     pub(super) fn expansion_of(&self, archive_size: u64) -> u64 {
         self.archive_bytes.max(archive_size.saturating_mul(self.archive_ratio))
+    }
+
+    pub(super) fn out_of_memory(&self) -> Error {
+        Error::too_large("the memory needed to parse it", self.parse_memory)
     }
 }

@@ -10,7 +10,7 @@ use zip::ZipArchive;
 
 use super::{Container, Inputs, MEMBER_MARK, litter, only, records};
 use crate::read::formats::package;
-use crate::read::input::{Content, read_within};
+use crate::read::input::{Content, check_file_size};
 use crate::read::{Error, Input, Limits, Options};
 
 pub(super) trait Source: Read + Seek + Send + 'static {}
@@ -67,7 +67,6 @@ fn members(id: &str, source: Box<dyn Source>, nest: Nest) -> Result<Option<Input
     let mut entries = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(package::error)?;
-        // Sizes can be trusted here, because unpacking stops at the size that was declared.
         let size = entry.size().min(nest.allowed_bytes.saturating_add(1));
         if nest.declared_bytes.fetch_add(size, Ordering::Relaxed) + size > nest.allowed_bytes {
             return Err(Error::too_large("the archive, once expanded,", nest.allowed_bytes));
@@ -106,15 +105,9 @@ fn members(id: &str, source: Box<dyn Source>, nest: Nest) -> Result<Option<Input
 
 impl Member {
     pub(in crate::read) fn unpack(&self, limits: &Limits) -> Result<Vec<u8>, Error> {
+        check_file_size(self.size, limits)?;
         let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let packed = archive.by_index(self.index).map_err(package::error)?;
-        match read_within(packed.take(self.size + 1), self.size, limits) {
-            Ok(bytes) if bytes.len() as u64 > self.size => {
-                Err(Error::damaged("ZIP", "a member expands past the size that it declares"))
-            }
-            Err(Error::Io(cause)) => Err(Error::damaged("ZIP", cause)),
-            other => other,
-        }
+        package::unpack(archive.by_index(self.index).map_err(package::error)?, self.size)
     }
 
     fn open(self, id: &str, nest: &Nest) -> Result<Inputs, Error> {

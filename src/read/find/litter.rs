@@ -36,10 +36,10 @@ pub(super) fn is_litter<R: Read>(name: &str, open: impl FnOnce() -> Option<R>) -
 }
 
 /// Why a folder holds no documents, if it is of a kind that never does.
-pub(super) fn folder(name: &str, _path: &Path) -> Option<&'static str> {
+pub(super) fn folder(name: &str, path: &Path) -> Option<&'static str> {
     match name {
         ".git" | ".hg" | ".svn" => Some("a version control folder"),
         ".Trashes" | ".Spotlight-V100" | ".fseventsd" | "$RECYCLE.BIN" => Some("a system folder"),
-        _ => None,
+        _ => path.join("cribcheck-index.json").is_file().then_some("a cribcheck index"),
     }
 }

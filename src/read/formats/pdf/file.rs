@@ -1,0 +1,103 @@
+//! The objects of a PDF file.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use pdf_oxide::PdfDocument;
+use pdf_oxide::encryption::EncryptionHandler;
+use pdf_oxide::fonts::FontInfo;
+use pdf_oxide::object::{Object, ObjectRef};
+use rustc_hash::FxHashMap;
+
+use super::font::Font;
+use crate::read::Error;
+
+/// More pages than this are a damaged count, or a page tree that refers to itself.
+const MOST_PAGES: usize = 100_000;
+
+pub(super) struct File {
+    pub document: PdfDocument,
+    /// Set for a file that is encrypted but opens without a password. The document keeps its own
+    /// handler private, and decrypts only the streams of pages.
+    cipher: Option<EncryptionHandler>,
+    fonts: RefCell<FxHashMap<ObjectRef, Option<Rc<Font>>>>,
+}
+
+impl File {
+    pub(super) fn open(bytes: Vec<u8>) -> Result<Self, Error> {
+        // The default cuts a long page short in silence; time and memory are limited anyway.
+        pdf_oxide::content::parser::set_max_ops_per_stream(Some(usize::MAX));
+        let document = PdfDocument::from_bytes(bytes).map_err(error)?;
+        let mut file = Self { document, cipher: None, fonts: RefCell::default() };
+        if file.document.is_encrypted() {
+            if !file.document.is_authenticated() {
+                return Err(Error::Locked);
+            }
+            file.cipher = file.cipher();
+        }
+        Ok(file)
+    }
+
+    pub(super) fn page_count(&self) -> Result<usize, Error> {
+        match self.document.page_count().map_err(error)? {
+            0 => Err(Error::damaged("PDF", "no pages can be found in it")),
+            count @ ..=MOST_PAGES => Ok(count),
+            _ => Err(Error::Limit(format!("it has more than the limit of {MOST_PAGES} pages"))),
+        }
+    }
+
+    pub(super) fn resolve<'a>(&self, object: &'a Object) -> Option<Cow<'a, Object>> {
+        match object.as_reference() {
+            Some(reference) => self.document.load_object(reference).ok().map(Cow::Owned),
+            None => Some(Cow::Borrowed(object)),
+        }
+    }
+
+    /// A dictionary's entry, resolved.
+    pub(super) fn get<'a>(&self, dictionary: &'a Object, key: &str) -> Option<Cow<'a, Object>> {
+        self.resolve(dictionary.as_dict()?.get(key)?)
+    }
+
+    /// The decoded bytes of `stream`, which `reference` points to.
+    pub(super) fn stream(
+        &self,
+        stream: &Object,
+        reference: ObjectRef,
+    ) -> pdf_oxide::Result<Vec<u8>> {
+        let Some(cipher) = &self.cipher else { return stream.decode_stream_data() };
+        let (id, generation) = (reference.id, reference.r#gen.into());
+        let decrypt = |data: &[u8]| cipher.decrypt_stream(data, id, generation);
+        stream.decode_stream_data_with_decryption(Some(&decrypt), id, generation)
+    }
+
+    pub(super) fn font(&self, entry: &Object) -> Option<Rc<Font>> {
+        let load = || {
+            let info = FontInfo::from_dict(&*self.resolve(entry)?, &self.document).ok()?;
+            Some(Rc::new(Font::new(info)))
+        };
+        match entry.as_reference() {
+            Some(reference) => {
+                self.fonts.borrow_mut().entry(reference).or_insert_with(load).clone()
+            }
+            None => load(),
+        }
+    }
+
+    fn cipher(&self) -> Option<EncryptionHandler> {
+        let trailer = self.document.trailer();
+        let settings = self.get(trailer, "Encrypt")?;
+        let settings = self.document.resolve_references(&settings, 2).ok()?;
+        let id = self.get(trailer, "ID");
+        let id = id.as_ref().and_then(|id| id.as_array()?.first()?.as_string());
+        let mut cipher = EncryptionHandler::new(&settings, id.unwrap_or_default().into()).ok()?;
+        cipher.authenticate(b"").ok()?.then_some(cipher)
+    }
+}
+
+fn error(error: pdf_oxide::Error) -> Error {
+    match error {
+        pdf_oxide::Error::EncryptedPdf => Error::Locked,
+        other => Error::damaged("PDF", other),
+    }
+}

@@ -1,0 +1,84 @@
+//! Character codes into text and widths.
+
+use std::cell::OnceCell;
+
+use pdf_oxide::fonts::{Encoding, FontInfo};
+
+use crate::read::legibility::{is_devanagari, legacy_family};
+
+pub(super) struct Font {
+    info: FontInfo,
+    code_bytes: usize,
+    /// The height of the letters at size 1. Bitmap fonts from TeX are far from 1.
+    pub em: f32,
+    pub legacy_family: Option<&'static str>,
+    /// Glyphs by the high and the low byte of their code, each worked out when first met.
+    glyphs: Vec<OnceCell<Vec<OnceCell<Glyph>>>>,
+}
+
+pub(super) struct Glyph {
+    pub text: String,
+    /// At size 1.
+    pub width: f32,
+    /// Whether word spacing applies to it.
+    pub is_code_32: bool,
+    pub is_legacy: bool,
+}
+
+impl Font {
+    pub(super) fn new(info: FontInfo) -> Self {
+        let is_narrow =
+            matches!(&info.encoding, Encoding::Standard(name) if name.contains("OneByte"));
+        let code_bytes = if info.subtype == "Type0" && !is_narrow { 2 } else { 1 };
+        let widths = info.widths.iter().flatten().filter(|&&width| width > 0.0);
+        let mean = widths.clone().sum::<f32>() / widths.count().max(1) as f32;
+        let em = 2.0 * mean * info.font_matrix_a.abs();
+        Self {
+            code_bytes,
+            em: if info.subtype == "Type3" && em > 0.0 && !(0.3..3.0).contains(&em) {
+                em
+            } else {
+                1.0
+            },
+            legacy_family: legacy_family(&info.base_font),
+            glyphs: (0..256).map(|_| OnceCell::new()).collect(),
+            info,
+        }
+    }
+
+    pub(super) fn glyphs<'a>(&'a self, string: &'a [u8]) -> impl Iterator<Item = &'a Glyph> {
+        string.chunks(self.code_bytes).map(|bytes| {
+            let code = bytes.iter().fold(0, |code, &byte| code << 8 | u16::from(byte));
+            let [high, low] = code.to_be_bytes().map(usize::from);
+            let row = self.glyphs[high].get_or_init(|| (0..256).map(|_| OnceCell::new()).collect());
+            row[low].get_or_init(|| self.glyph(code))
+        })
+    }
+
+    fn glyph(&self, code: u16) -> Glyph {
+        let text = self.info.char_to_unicode(code.into()).unwrap_or_else(|| "\u{fffd}".into());
+        let text = clean(&text);
+        Glyph {
+            width: self.info.get_glyph_width(code) * self.info.font_matrix_a,
+            is_code_32: code == 32 && self.code_bytes == 1,
+            is_legacy: self.legacy_family.is_some() && !text.contains(is_devanagari),
+            text,
+        }
+    }
+}
+
+/// One kind of space, no control characters, and ligatures as their letters.
+pub(super) fn clean(text: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+
+    let mut cleaned = String::new();
+    for c in text.chars() {
+        match c {
+            _ if c.is_whitespace() => cleaned.push(' '),
+            _ if c.is_control() => cleaned.push('\u{fffd}'),
+            'ﬀ'..='ﬆ' => cleaned.extend(c.nfkc()),
+            _ => cleaned.push(c),
+        }
+    }
+    cleaned
+}

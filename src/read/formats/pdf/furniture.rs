@@ -1,0 +1,153 @@
+//! Running headers, footers, page numbers and watermarks.
+//!
+//! They are known by repeating at the edge of nearby pages. A file's own tags are not trusted, since
+//! whoever made it could tag the whole body as a header.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Page;
+use super::lines::{Line, usual_angle};
+
+/// Rows at the top, and at the bottom, that can be furniture.
+const EDGE_ROWS: usize = 3;
+
+/// The share of a page's height, at each end, that is margin.
+const MARGIN: f32 = 0.09;
+
+/// A step between rows of this many times the next one sets them apart from the body.
+const SET_APART: f32 = 1.3;
+
+/// Points that one header's height may vary by, as it does in scans.
+const DRIFT: f32 = 8.0;
+
+/// Left and right pages may have different headers, so a repeat can be two pages away.
+const REACH: usize = 2;
+
+/// A line at the edge of a page.
+struct Candidate {
+    line: usize,
+    y: f32,
+    is_top: bool,
+    /// Its text without its digits.
+    wording: String,
+    /// Its first and last number.
+    numbers: [Option<i64>; 2],
+}
+
+pub(super) fn remove(pages: &mut [Page]) {
+    let candidates: Vec<Vec<Candidate>> = pages.iter().map(candidates).collect();
+    let nearby = |page: usize| {
+        let reach = page.saturating_sub(REACH)..(page + REACH + 1).min(candidates.len());
+        let others = reach.filter(move |&other| other != page);
+        others.flat_map(|other| candidates[other].iter().map(move |found| (other, found)))
+    };
+    let mut repeated = FxHashSet::default();
+    // For each height at the top of a page: the lines there that repeat.
+    let mut bands: FxHashMap<i32, usize> = FxHashMap::default();
+    for (page, found) in candidates.iter().enumerate() {
+        for candidate in found {
+            let repeats = |(other, twin)| candidate.repeats(twin, other as i64 - page as i64);
+            if candidate.is_page_number() || nearby(page).any(repeats) {
+                repeated.insert((page, candidate.line));
+                *bands.entry(candidate.y.round() as i32).or_default() +=
+                    usize::from(candidate.is_top);
+            }
+        }
+    }
+    // A header that names the section may never repeat, but it stands where the others do.
+    let is_in_band = |candidate: &Candidate| {
+        let count = bands.get(&(candidate.y.round() as i32)).copied().unwrap_or(0);
+        candidate.is_top && count >= 3.max(candidates.len() / 2)
+    };
+    for (number, (page, found)) in pages.iter_mut().zip(&candidates).enumerate() {
+        for candidate in found {
+            if repeated.contains(&(number, candidate.line)) || is_in_band(candidate) {
+                page.lines[candidate.line].text.clear();
+            }
+        }
+        page.lines.retain(|line| !line.text.is_empty());
+    }
+}
+
+impl Candidate {
+    fn new(index: usize, line: &Line, is_top: bool) -> Self {
+        let mut numbers = line.text.split(|c: char| !c.is_numeric()).filter_map(number);
+        let first = numbers.next();
+        Self {
+            line: index,
+            y: line.y,
+            is_top,
+            wording: line.text.replace(|c: char| c.is_numeric() || c.is_whitespace(), ""),
+            numbers: [first, numbers.next_back().or(first)],
+        }
+    }
+
+    /// Whether `twin`, on the page `distance` later, is the same but for the page's number.
+    fn repeats(&self, twin: &Self, distance: i64) -> bool {
+        let steps = || (0..2).map(|end| Some(twin.numbers[end]? - self.numbers[end]?));
+        let is_same = self.wording == twin.wording
+            && steps().all(|step| step.is_none_or(|step| step == 0 || step == distance));
+        let counts_pages = self.is_top && steps().any(|step| step == Some(distance));
+        (self.y - twin.y).abs() < DRIFT && (is_same || counts_pages)
+    }
+
+    fn is_page_number(&self) -> bool {
+        let letters = self.wording.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+        match self.numbers[0] {
+            Some(_) => matches!(letters.as_str(), "" | "page" | "pageof" | "पृष्ठ" | "पान"),
+            None => {
+                !letters.is_empty()
+                    && letters.len() < 7
+                    && letters.chars().all(|c| "ivx".contains(c))
+            }
+        }
+    }
+}
+
+fn number(digits: &str) -> Option<i64> {
+    let digit = |c: char| {
+        c.to_digit(10).or_else(|| ('०'..='९').contains(&c).then(|| c as u32 - '०' as u32))
+    };
+    let mut digits = digits.chars().take(9).map(digit);
+    let first = digits.next()??;
+    digits.try_fold(i64::from(first), |number, digit| Some(number * 10 + i64::from(digit?)))
+}
+
+fn candidates(page: &Page) -> Vec<Candidate> {
+    let angle = usual_angle(&page.lines);
+    let (upright, turned): (Vec<_>, Vec<_>) =
+        page.lines.iter().enumerate().partition(|(_, line)| line.angle == angle);
+    let mut rows: Vec<f32> = upright.iter().map(|(_, line)| line.y).collect();
+    rows.sort_by(f32::total_cmp);
+    rows.dedup_by(|a, b| (*a - *b).abs() < 3.0);
+    let (bottom, top) = page.edges;
+    let margin = MARGIN * (top - bottom);
+    let footer = edge(&rows, |y| y < bottom + margin, |y| y < bottom + 3.0 * margin);
+    rows.reverse();
+    let header = edge(&rows, |y| y > top - margin, |y| y > top - 3.0 * margin);
+    let at_edge = upright.into_iter().filter_map(|(index, line)| {
+        let is_top = header.is_some_and(|y| line.y > y - 3.0);
+        (is_top || footer.is_some_and(|y| line.y < y + 3.0))
+            .then(|| Candidate::new(index, line, is_top))
+    });
+    let watermarks = turned.into_iter().take(EDGE_ROWS);
+    at_edge
+        .take(10 * EDGE_ROWS)
+        .chain(watermarks.map(|(index, line)| Candidate::new(index, line, false)))
+        .collect()
+}
+
+/// The innermost of the outer `rows` that lie in the margin or are set apart from the body.
+fn edge(
+    rows: &[f32],
+    is_margin: impl Fn(f32) -> bool,
+    is_outer: impl Fn(f32) -> bool,
+) -> Option<f32> {
+    let step = |row: usize| Some((rows.get(row + 1)? - rows[row]).abs());
+    let pitch = (0..2 * EDGE_ROWS).filter_map(step).fold(f32::MAX, f32::min).min(30.0);
+    let is_apart = |row: usize| step(row).is_none_or(|step| step > SET_APART * pitch);
+    let mut outer = (0..rows.len().min(EDGE_ROWS)).rev();
+    outer
+        .find(|&row| is_margin(rows[row]) || is_outer(rows[row]) && is_apart(row))
+        .map(|row| rows[row])
+}

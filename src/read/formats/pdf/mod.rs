@@ -1,0 +1,85 @@
+//! PDF. pdf_oxide opens the file and decodes its fonts and operators; the glyphs are laid out here,
+//! because its own extraction is slower, reorders Devanagari vowel signs and keeps white text.
+//!
+//! `content` places glyphs, `lines` joins them, `furniture` drops running headers, `verdict` judges
+//! each page, and `flow` writes paragraphs and footnotes.
+
+mod content;
+mod file;
+mod flow;
+mod font;
+mod furniture;
+mod geometry;
+mod lines;
+mod paint;
+mod verdict;
+
+pub(in crate::read) use lines::Line;
+
+use super::draft::Draft;
+use super::style::Style;
+use crate::read::Error;
+use crate::read::ocr::Recognised;
+use file::File;
+
+/// What one page holds.
+#[derive(Default)]
+struct Page {
+    /// In the order of reading.
+    lines: Vec<Line>,
+    /// The raised numbers and signs that may point to footnotes.
+    marks: Vec<String>,
+    /// The lower and upper edges, in the direction in which most of the text stands.
+    edges: (f32, f32),
+    hidden: String,
+    legacy: String,
+    legacy_family: Option<&'static str>,
+    /// The share of the page under pictures.
+    pictured: f32,
+    /// Curves in its drawings, counted only on a page with little text.
+    curves: usize,
+    is_damaged: bool,
+    is_recognised: bool,
+}
+
+pub(super) fn read(
+    bytes: Vec<u8>,
+    recognised: &Recognised,
+    draft: &mut Draft,
+) -> Result<(), Error> {
+    let file = File::open(bytes)?;
+    let mut pages: Vec<Page> = (0..file.page_count()?)
+        .map(|index| match recognised.get(&(index as u32 + 1)) {
+            Some(Some(lines)) => Page {
+                lines: lines.clone(),
+                edges: (0.0, 842.0),
+                is_recognised: true,
+                ..Page::default()
+            },
+            _ => content::read_page(&file, index)
+                .unwrap_or_else(|_| Page { is_damaged: true, ..Page::default() }),
+        })
+        .collect();
+    furniture::remove(&mut pages);
+    verdict::judge(&mut pages, !recognised.is_empty(), &mut draft.reading);
+    for page in &pages {
+        let hidden = Style { is_removed: Some(true), ..Style::default() };
+        let legacy = Style { legacy_font: Some(page.legacy_family), ..Style::default() };
+        draft.write(&page.hidden, &hidden);
+        draft.write(&page.legacy, &legacy);
+    }
+    draft.reading.ocr_pages = (1..)
+        .zip(&pages)
+        .filter_map(|(number, page)| page.is_recognised.then_some(number))
+        .collect();
+    let count = pages.len() as u32;
+    flow::write(pages, draft);
+    draft.confirm_pages(Some(count));
+    Ok(())
+}
+
+impl Page {
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|line| line.text.as_str())
+    }
+}
