@@ -135,7 +135,7 @@ impl Checker {
         let backward = mirrored(&look(&b.submission, &a.submission));
         let merit = |passages: &[Passage], from: &Member| {
             let alike = |p: &Passage| ((p.here.len() + p.there.len()) as f32 * p.score) as u32;
-let words: u32 = passages.iter().map(alike).sum();
+            let words: u32 = passages.iter().map(alike).sum();
             (words, ContentHash::of(from.submission.text().as_str()))
         };
         let passages = if merit(&forward, a) >= merit(&backward, b) { forward } else { backward };

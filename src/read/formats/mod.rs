@@ -65,7 +65,12 @@ pub(super) fn read_text(mut text: String, limits: &Limits) -> Result<Document, E
         text.remove(0);
     }
     check_text_size(text.len(), limits)?;
-    conclude(Document::plain(text))
+    let mut document = Document::plain(text);
+    if plain::is_noisy(document.text.as_bytes()) {
+        let problem = "It is full of control characters, so some of its text may be garbled.";
+        document.reading.problems.push(problem.into());
+    }
+    conclude(document)
 }
 
 impl Job {

@@ -11,31 +11,47 @@ const DETECTED_BYTES: usize = 1 << 20;
 /// How much of a file is searched for control characters.
 const SAMPLE_BYTES: usize = 8192;
 
-/// Text has stray control characters; one byte in this many, or more, is binary data.
-const BINARY_SHARE: usize = 16;
+/// Text has stray control characters; one byte in this many, or more, is noise.
+const NOISY_SHARE: usize = 16;
+
+/// Noise that is valid UTF-8 is still read, up to one byte in this many.
+const BINARY_SHARE: usize = 4;
 
 /// `bytes` as text, without a leading byte order mark and with line ends as they are.
 pub(in crate::read) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    if Encoding::for_bom(&bytes).is_some() {
-        let text = UTF_8.decode(&bytes).0.into_owned();
-        return refuse_binary(text.as_bytes()).map(|()| text);
+    let text = match Encoding::for_bom(&bytes) {
+        Some(_) => UTF_8.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .or_else(|error| detect(error.as_bytes(), error.utf8_error().valid_up_to()))?,
+    };
+    // Tabs count here, since every other byte of Devanagari in UTF-16 is one.
+    if is_noisy(text.as_bytes()) && holds(text.as_bytes(), BINARY_SHARE, b'\t') {
+        return Err(binary());
     }
-    refuse_binary(&bytes)?;
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| {
-        let bytes = error.as_bytes();
-        let seen = bytes.len().min(error.utf8_error().valid_up_to() + DETECTED_BYTES);
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[..seen], false);
-        detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
-    }))
+    Ok(text)
 }
 
-fn refuse_binary(bytes: &[u8]) -> Result<(), Error> {
-    let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
-    let controls: u16 = sample.iter().map(|byte| u16::from(matches!(byte, 0..=8 | 14..=31))).sum();
-    if controls > 3 && usize::from(controls) * BINARY_SHARE >= sample.len() {
-        let cause = "it is binary data, not text; if it is UTF-16 or UTF-32, save it as UTF-8";
-        return Err(Error::Unsupported(cause.into()));
+/// Whether `bytes` have more control characters than strays account for.
+pub(super) fn is_noisy(bytes: &[u8]) -> bool {
+    holds(bytes, NOISY_SHARE, 8)
+}
+
+fn detect(bytes: &[u8], first_invalid: usize) -> Result<String, Error> {
+    if is_noisy(bytes) {
+        return Err(binary());
     }
-    Ok(())
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(first_invalid + DETECTED_BYTES)], false);
+    Ok(detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned())
+}
+
+/// Whether one byte in `share` is at most `highest`, or a control character past the line ends.
+fn holds(bytes: &[u8], share: usize, highest: u8) -> bool {
+    let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
+    let count: u16 = sample.iter().map(|&b| u16::from(b <= highest || matches!(b, 14..=31))).sum();
+    count > 3 && usize::from(count) * share >= sample.len()
+}
+
+fn binary() -> Error {
+    Error::Unsupported("it is binary data, not text; if it is UTF-16, save it as UTF-8".into())
 }

@@ -200,7 +200,7 @@ impl Reader<'_> {
 
     fn format(&mut self, word: &str, number: i32) {
         let colour = self.colours.get(number as usize).copied().flatten();
-        let Group { character, .. } = &mut self.group;
+        let character = &mut self.group.character;
         match word {
             "plain" => (*character, self.group.is_deleted) = (Style::default(), false),
             "v" => character.is_removed = Some(number != 0),
