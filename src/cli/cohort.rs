@@ -7,14 +7,15 @@ use anyhow::ensure;
 use cribcheck::engine::check::in_order;
 use cribcheck::lexicon::Lexicon;
 use cribcheck::read;
-use cribcheck::report::CohortSummary;
+use cribcheck::report::Report;
 use cribcheck::review::Submission;
 
-use super::Outcome;
 use super::check_options::CheckOptions;
 use super::grouping::GroupBy;
+use super::index_options::engine_at;
 use super::output::OutputOptions;
 use super::read_options::ReadOptions;
+use super::{Outcome, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +27,10 @@ pub struct Args {
     /// matches the same text
     #[arg(long, value_name = "folder|REGEX")]
     group_by: Option<GroupBy>,
+
+    /// Check each submission against this index too
+    #[arg(long, value_name = "INDEX")]
+    index: Option<PathBuf>,
 
     #[command(flatten)]
     read: ReadOptions,
@@ -45,7 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut reading = args.read.options();
     let checker = args.check.checker(&mut reading)?;
     args.output.guard(&args.paths, &mut reading)?;
-    let lexicon = &Lexicon::builtin();
+    reading.skip.extend(args.index.clone());
+    let snapshot = args.index.as_deref().map(|index| engine_at(index).snapshot()).transpose()?;
+    snapshot.iter().try_for_each(|snapshot| snapshot.ensure_not_empty())?;
 
     let (mut files, mut failures) = (Vec::new(), Vec::new());
     let read = |input: Result<_, _>| input.and_then(Submission::read);
@@ -68,17 +75,19 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "a cohort needs two submissions, and there are {}",
         submissions.len()
     );
-    let cohort = checker.cohort(lexicon, &submissions)?;
+    let builtin = Lexicon::builtin();
+    let (cohort, lexicon) = match &snapshot {
+        Some(snapshot) => (checker.cohort_with_index(snapshot, &submissions)?, snapshot.lexicon()?),
+        None => (checker.cohort(&builtin, &submissions)?, &builtin),
+    };
 
-    let mut report = args.output.report(&checker, lexicon);
+    let report = Report { cohort: Some(&cohort), ..args.output.report(&checker, lexicon) };
     if !report.has_summary() {
-        cohort.warnings.iter().for_each(|w| super::terminal::note(format_args!("warning: {w}")));
+        cohort.warnings.iter().for_each(|w| terminal::note(format_args!("warning: {w}")));
     }
-    let (groups, warnings) = (cohort.groups, cohort.warnings);
-    report.cohort = Some(CohortSummary { submissions: submissions.len(), groups, warnings });
     let mut output = args.output.open(&report);
     failures.iter().for_each(|failure| output.skip(failure));
-    let render = |(rank, pair)| args.output.render(&report, pair, rank < report.pairs_in_full());
-    in_order(cohort.pairs.into_iter().enumerate(), render, |pair| output.push(Ok(pair)))?;
+    let render = |(findings, in_full)| args.output.render(&report, findings, in_full);
+    in_order(report.cohort_findings(), render, |rendered| output.push(Ok(rendered)))?;
     output.finish()
 }

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use cribcheck::engine::check::Checker;
 use cribcheck::lexicon::Lexicon;
 use cribcheck::read;
 use cribcheck::report::Format;
 use cribcheck::review::Submission;
+use rustc_hash::FxHashSet;
 
 use super::Outcome;
 use super::check_options::CheckOptions;
+use super::lexicon_options::LexiconOptions;
 use super::output::OutputOptions;
 use super::read_options::ReadOptions;
 
@@ -36,6 +39,9 @@ pub struct Args {
     source_dir: Option<PathBuf>,
 
     #[command(flatten)]
+    lexicon: LexiconOptions,
+
+    #[command(flatten)]
     read: ReadOptions,
 
     #[command(flatten)]
@@ -57,22 +63,30 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     args.output.guard(&Vec::from_iter(inputs.into_iter().flatten().cloned()), &mut reading)?;
     reading.skip.clear();
 
-    let lexicon = Lexicon::builtin();
-    let report = args.output.report(&checker, &lexicon);
+    args.lexicon.with(|lexicon| compare(&args, &pairs, &checker, lexicon, &reading))?
+}
+
+fn compare(
+    args: &Args,
+    pairs: &[(PathBuf, PathBuf)],
+    checker: &Checker,
+    lexicon: &Lexicon,
+    reading: &read::Options,
+) -> anyhow::Result<Outcome> {
+    let report = args.output.report(checker, lexicon);
     let is_recorded = report.format == Format::Html || pairs.len() == 1;
-    let suspicious: rustc_hash::FxHashSet<_> =
-        pairs.iter().map(|pair| pair.0.as_os_str()).collect();
+    let suspicious: FxHashSet<_> = pairs.iter().map(|pair| pair.0.as_os_str()).collect();
     let read = |path: &Path| {
-        let input = read::one(path, &reading)?;
+        let input = read::one(path, reading)?;
         match suspicious.contains(path.as_os_str()) {
             true if is_recorded => Submission::read(input).map(|file| args.check.described(file)),
             true => Submission::read_unhashed(input).map(|file| args.check.described(file)),
             false => Submission::read_unhashed(input),
         }
     };
-    let render = |findings| args.output.render(&report, findings, true);
+    let render = |findings| args.output.render(&report, &findings, true);
     let mut output = args.output.open(&report);
-    checker.compare_pairs(&lexicon, &pairs, read, render, |result| output.push(result))?;
+    checker.compare_pairs(lexicon, pairs, read, render, |result| output.push(result))?;
     output.finish()
 }
 

@@ -1,5 +1,6 @@
 //! Where findings go, and the exit code that they earn.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -108,9 +109,10 @@ impl OutputOptions {
         report
     }
 
-    pub fn render(&self, report: &Report, mut findings: Findings, in_full: bool) -> Rendered {
+    pub fn render(&self, report: &Report, findings: &Findings, in_full: bool) -> Rendered {
+        let mut findings = Cow::Borrowed(findings);
         if self.redact_sources {
-            findings.redact(|_| true);
+            findings.to_mut().redact(|_| true);
         }
         let part = match self.pan_folder() {
             Some(_) => report

@@ -1,10 +1,63 @@
 //! `cribcheck query`.
 
-use super::Outcome;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use cribcheck::engine::check::in_order;
+use cribcheck::read::{self, Failure, Input};
+use cribcheck::review::Submission;
+
+use super::check_options::CheckOptions;
+use super::index_options::IndexOptions;
+use super::output::OutputOptions;
+use super::read_options::ReadOptions;
+use super::{Outcome, ingest};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Files, folders, ZIP archives, JSON Lines files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("not built yet")
+    #[command(flatten)]
+    index: IndexOptions,
+
+    /// First bring the index up to date with these sources, creating it if need be
+    #[arg(long, value_name = "PATH")]
+    ingest: Vec<PathBuf>,
+
+    #[command(flatten)]
+    read: ReadOptions,
+
+    #[command(flatten)]
+    output: OutputOptions,
+
+    #[command(flatten)]
+    check: CheckOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut reading = args.read.options();
+    let checker = args.check.checker(&mut reading)?;
+    args.output.guard(&[&args.paths[..], &args.ingest].concat(), &mut reading)?;
+    reading.skip.push(args.index.folder().to_owned());
+    let ingested = match args.ingest.is_empty() {
+        true => Outcome::Done,
+        false => ingest::bring_up_to_date(&args.index, &args.ingest, reading.clone())?,
+    };
+    let snapshot = args.index.open()?.snapshot()?;
+    snapshot.ensure_not_empty()?;
+
+    let report = args.output.report(&checker, snapshot.lexicon()?);
+    let mut output = args.output.open(&report);
+    let check = |input: Result<Input, Failure>| match input.and_then(Submission::read) {
+        Ok(document) => {
+            let findings = checker.query(&snapshot, args.check.described(document))?;
+            anyhow::Ok(Ok(args.output.render(&report, &findings, true)))
+        }
+        Err(failure) => Ok(Err(failure)),
+    };
+    in_order(read::inputs(&args.paths, &reading), check, |checked| output.push(checked?))?;
+    ensure!(output.has_results(), "there is no document to check in the paths given");
+    Ok(output.finish()?.max(ingested))
 }

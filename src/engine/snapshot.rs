@@ -102,6 +102,14 @@ impl Snapshot {
         self.view.entries(after)
     }
 
+    /// The documents that hold a text, if any do, in order of id.
+    pub fn holders(&self, content: ContentHash) -> Result<Vec<Owner>> {
+        let holders = self.view.holders(content)?.into_iter();
+        let mut owners: Vec<_> = holders.filter_map(|entry| entry.into_owner(content)).collect();
+        owners.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(owners)
+    }
+
     /// A whole stored text.
     pub fn text(&self, content: ContentHash) -> Result<String> {
         self.view.text(content)
@@ -139,12 +147,10 @@ impl Collection for Snapshot {
     }
 
     fn owners(&self, content: ContentHash) -> Result<Vec<Owner>> {
-        let holders = self.view.holders(content)?.into_iter();
-        let mut owners: Vec<_> = holders.filter_map(|entry| entry.into_owner(content)).collect();
+        let owners = self.holders(content)?;
         if owners.is_empty() {
             return Err(Error::Damaged(format!("no document holds the text {content}")));
         }
-        owners.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(owners)
     }
 }

@@ -18,11 +18,10 @@ use std::io::{self, Write};
 use jiff::Timestamp;
 
 pub use pan::file_name as pan_file_name;
-pub use summary::CohortSummary;
 
 use crate::lexicon::Lexicon;
 use crate::read::Failure;
-use crate::review::Findings;
+use crate::review::{Cohort, Findings};
 use summary::{Row, Summary};
 
 /// The program and its version, as reports record them.
@@ -60,8 +59,8 @@ pub struct Report<'a> {
     pub width: usize,
     /// Whether text is styled with terminal escapes.
     pub colour: bool,
-    /// What a cohort found as a whole, if the entries are its pairs.
-    pub cohort: Option<CohortSummary>,
+    /// The cohort whose findings the entries are, if they are.
+    pub cohort: Option<&'a Cohort>,
 }
 
 /// One document's part of a report.
@@ -112,13 +111,16 @@ impl<'a> Report<'a> {
         Entry { body: Vec::new(), row: self.has_summary().then(|| Row::of(self, findings)) }
     }
 
-    /// How many of a cohort's pairs get a full [entry](Report::entry); the rest get a brief one.
-    pub fn pairs_in_full(&self) -> usize {
-        match self.format {
+    /// The findings of the report's cohort, each with whether it gets a full [entry](Report::entry)
+    /// or a brief one.
+    pub fn cohort_findings(&self) -> impl Iterator<Item = (&'a Findings, bool)> + use<'a> {
+        let in_full = match self.format {
             Format::Text => 5,
             Format::Html => 300,
             Format::Json | Format::Csv | Format::Pan => usize::MAX,
-        }
+        };
+        let lists = self.cohort.into_iter().flat_map(|cohort| [&cohort.pairs, &cohort.indexed]);
+        lists.flat_map(move |list| list.iter().zip((0..).map(move |rank: usize| rank < in_full)))
     }
 
     /// Whether the format is one for people, which sums up a batch.

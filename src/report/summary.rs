@@ -1,18 +1,7 @@
 //! What a report says of a whole batch.
 
 use super::{Report, wording};
-use crate::review::{Findings, Group, Label, Scope};
-
-/// What a cohort found as a whole.
-#[derive(Clone, Debug, Default)]
-pub struct CohortSummary {
-    /// How many submissions were compared.
-    pub submissions: usize,
-    /// Submissions that are linked by much shared text, the closest group first.
-    pub groups: Vec<Group>,
-    /// Whatever makes the result less than complete, a sentence each.
-    pub warnings: Vec<String>,
-}
+use crate::review::{Findings, Label, Scope};
 
 #[derive(Default)]
 pub(super) struct Summary {

@@ -57,7 +57,7 @@ pub(super) fn finish(out: impl Write, report: &Report, summary: &Summary) -> io:
     let mut page = Page { out, report };
     if let Some(cohort) = &report.cohort {
         page.heading("Cohort")?;
-        page.paragraph("  ", &wording::cohort_scope(cohort.submissions), PLAIN)?;
+        page.paragraph("  ", &wording::cohort_scope(report, cohort), PLAIN)?;
         page.warnings(&cohort.warnings)?;
         match summary.ranked(true) {
             pairs if pairs.is_empty() => page.paragraph("  ", "No two share a passage.", PLAIN)?,

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::detect::Kind;
-use crate::review::{Exclusion, Findings, Label, Match, Scope, Source, Ugc};
+use crate::review::{Cohort, Exclusion, Findings, Label, Match, Scope, Source, Ugc};
 
 pub(super) const NOT_A_VERDICT: &str =
     "Similarity is evidence, not a verdict: read the passages before you decide.";
@@ -72,8 +72,9 @@ pub(super) fn scope(report: &Report, scope: &Scope) -> String {
     }
 }
 
-pub(super) fn cohort_scope(submissions: usize) -> String {
-    format!("Compared {} with each other. {NO_WEB}", count(submissions, "submission"))
+pub(super) fn cohort_scope(report: &Report, cohort: &Cohort) -> String {
+    let rest = cohort.index.as_ref().map_or(NO_WEB.into(), |index| scope(report, index));
+    format!("Compared {} with each other. {rest}", count(cohort.submissions, "submission"))
 }
 
 /// A source's name, with its revision where that tells it from another.

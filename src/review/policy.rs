@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::submission::field;
 use super::{Exclusion, Label, Metadata, Period, Source, Submission, Template};
+use crate::index::Entry;
 use crate::text::Text;
 
 /// A part of a policy that makes no sense as written.
@@ -47,6 +48,9 @@ pub struct Policy {
     pub excluded_sources: Vec<SourceFilter>,
     /// Only sources from before this day count: by their `date`, or else by when they were ingested.
     pub before: Option<Date>,
+    /// Whether [restricted](is_restricted) sources are redacted. They then always count and carry
+    /// no labels, since a pattern or a date that picked one would tell what it is.
+    pub hide_restricted: bool,
 }
 
 impl Default for Policy {
@@ -58,6 +62,7 @@ impl Default for Policy {
             template: Template::default(),
             excluded_sources: Vec::new(),
             before: None,
+            hide_restricted: false,
         }
     }
 }
@@ -102,6 +107,15 @@ impl Policy {
         let period = Period::of(&source.metadata).or_else(|| ingest_day(source))?;
         (period.first >= before).then_some(Exclusion::Date)
     }
+}
+
+/// Whether some revision of a stored document has a `restricted` field that does not say no.
+pub fn is_restricted(entry: &Entry) -> bool {
+    let says_no =
+        |value: &str| ["false", "no", "0"].iter().any(|no| value.eq_ignore_ascii_case(no));
+    let mut values =
+        entry.revisions.iter().filter_map(|revision| field(&revision.metadata, &["restricted"]));
+    values.any(|value| !says_no(value))
 }
 
 fn ingest_day(source: &Source) -> Option<Period> {

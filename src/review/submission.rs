@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::Layout;
-use crate::index::Region;
+use crate::index::{ContentHash, Region};
 use crate::read::{Document, Failure, Input, Metadata, Reading};
 use crate::text::{Locator, Position, Text};
 
@@ -24,6 +24,8 @@ pub struct Submission {
     pub metadata: Metadata,
     /// The SHA-256 of its file, in hexadecimal.
     pub sha256: Option<String>,
+    /// The ids and texts of the files that it was joined from.
+    parts: Vec<(String, ContentHash)>,
 }
 
 impl Submission {
@@ -53,6 +55,7 @@ impl Submission {
             reading: document.reading,
             metadata: Metadata::new(),
             sha256: None,
+            parts: Vec::new(),
         }
     }
 
@@ -70,10 +73,19 @@ impl Submission {
             let named = |sentence| format!("{}: {sentence}", file.id);
             joined.reading.problems.extend(file.reading.problems.iter().map(named));
             joined.reading.disguises.extend(file.reading.disguises.iter().map(named));
+            joined.parts.extend(file.identities());
             joined.metadata.extend(file.metadata);
             joined.layout.add_file(file.id, locator.position(start), file.layout);
         }
         joined
+    }
+
+    /// The id and text of each of its files, as an index would know them.
+    pub(crate) fn identities(&self) -> Vec<(String, ContentHash)> {
+        match self.parts.is_empty() {
+            true => vec![(self.id.clone(), ContentHash::of(self.text().as_str()))],
+            false => self.parts.clone(),
+        }
     }
 
     /// Its words.

@@ -67,6 +67,7 @@ pub(crate) fn review(
         }
         add_totals(&mut findings, &common);
         rank(&mut findings);
+        findings.redact(|source| source.is_redacted);
     }
     if !template.is_empty() {
         findings.excluded_words.insert(Exclusion::Template, template.words());
@@ -93,9 +94,11 @@ fn add_matches(findings: &mut Findings, hits: Vec<Hit>, zones: &Zones, policy: &
     for Hit { owners, regions, is_identical } in hits {
         let numbers = findings.sources.len()..findings.sources.len() + owners.len();
         findings.sources.extend(owners.into_iter().map(|mut source| {
-            source.labels = relations(&document, &source);
+            if !source.is_redacted {
+                source.labels = relations(&document, &source);
+                source.excluded = policy.exclusion_of(&source);
+            }
             source.labels.extend(is_identical.then_some(Label::IdenticalFile));
-            source.excluded = policy.exclusion_of(&source);
             source
         }));
         // Whoever hands in another's whole file has quoted and cited nothing.

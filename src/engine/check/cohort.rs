@@ -1,6 +1,7 @@
 //! Every submission against every other, at a cost that grows with the pairs that share text.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,26 +9,14 @@ use rayon::prelude::*;
 use super::Checker;
 use super::common::Phrases;
 use crate::detect::{Detector, Passage};
-use crate::engine::search;
-use crate::index::{ContentHash, Memory, Result};
+use crate::engine::{Snapshot, search};
+use crate::index::{ContentHash, Memory, Owner, Result};
 use crate::lexicon::Lexicon;
-use crate::review::{COMMON_HOLDERS, Coverage, Findings, Group, Scope, Submission, groups};
+use crate::review::{COMMON_HOLDERS, Cohort, Coverage, Findings, Scope, Submission, groups};
 use crate::text::Text;
 
 /// Text that more submissions than this hold links each of them to one other, not to all.
 const CROWD: usize = 60;
-
-/// What the members of a cohort share.
-#[derive(Debug)]
-pub struct Cohort {
-    /// The pairs that share a passage, the most similar first. A pair's document is the member
-    /// with the larger share, which says nothing about who copied.
-    pub pairs: Vec<Findings>,
-    /// The members that are linked by much shared text.
-    pub groups: Vec<Group>,
-    /// Whatever makes the result less than complete, a sentence each.
-    pub warnings: Vec<String>,
-}
 
 /// Two members by number, the lower first.
 type Pair = (usize, usize);
@@ -62,7 +51,35 @@ impl Checker {
         pairs.sort_by(|a, b| {
             b.similarity().total_cmp(&a.similarity()).then(b.matched_words.cmp(&a.matched_words))
         });
-        Ok(Cohort { groups: groups(&pairs), pairs, warnings })
+        Ok(Cohort {
+            submissions: members.len(),
+            index: None,
+            groups: groups(&pairs),
+            pairs,
+            indexed: Vec::new(),
+            warnings,
+        })
+    }
+
+    /// As [`Checker::cohort`], and checks each submission against an index as well. Members that
+    /// are in the index already appear only in the pairs.
+    pub fn cohort_with_index(
+        &self,
+        snapshot: &Snapshot,
+        submissions: &[Arc<Submission>],
+    ) -> Result<Cohort> {
+        snapshot.ensure_not_empty()?;
+        let members: BTreeSet<_> = submissions.iter().flat_map(|s| s.identities()).collect();
+        let is_member =
+            |owner: &Owner| members.contains(&(owner.id.clone(), owner.revision.content));
+        let query = |member| self.query_except(snapshot, Arc::clone(member), is_member);
+        let mut indexed: Vec<_> = submissions.par_iter().map(query).collect::<Result<_>>()?;
+        let index = indexed.first().map(|findings| findings.scope.clone());
+        indexed.retain(|findings| !findings.matches.is_empty());
+        indexed.sort_by(|a, b| {
+            b.similarity().total_cmp(&a.similarity()).then(a.document.id.cmp(&b.document.id))
+        });
+        Ok(Cohort { indexed, index, ..self.cohort(snapshot.lexicon()?, submissions)? })
     }
 
     /// The pairs that are worth comparing in full. The search leaves out the template and what a

@@ -19,11 +19,11 @@ mod batch;
 mod cohort;
 mod common;
 mod pairs;
+mod query;
 
 use std::sync::Arc;
 
 pub use batch::in_order;
-pub use cohort::Cohort;
 
 use crate::detect::{Detector, Kind, Passage, Settings};
 use crate::lexicon::Lexicon;

@@ -1,4 +1,4 @@
-//! Submissions that are linked to each other by shared text.
+//! What a cohort's members share, and the groups that it links them into.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +11,24 @@ const LINKING_SHARE: f64 = 0.1;
 /// At this share they are linked even by common text, which may be an answer that went round.
 const LINKING_SHARE_WITH_COMMON: f64 = 0.5;
 
+/// What the members of a cohort share.
+#[derive(Debug)]
+pub struct Cohort {
+    /// How many submissions were compared.
+    pub submissions: usize,
+    /// The index that was searched too, if one was.
+    pub index: Option<Scope>,
+    /// The pairs that share a passage, the most similar first. A pair's document is the member
+    /// with the larger share, which says nothing about who copied.
+    pub pairs: Vec<Findings>,
+    /// The members that share a passage with a document in the index, if one was searched.
+    pub indexed: Vec<Findings>,
+    /// The members that are linked by much shared text.
+    pub groups: Vec<Group>,
+    /// Whatever makes the result less than complete, a sentence each.
+    pub warnings: Vec<String>,
+}
+
 /// Submissions that are linked, directly or through each other.
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -21,7 +39,7 @@ pub struct Group {
 }
 
 /// The groups among a cohort's `pairs`, which are ranked, the group with the closest pair first.
-pub fn groups(pairs: &[Findings]) -> Vec<Group> {
+pub(crate) fn groups(pairs: &[Findings]) -> Vec<Group> {
     let links: Vec<_> = pairs.iter().filter_map(link).collect();
     let mut neighbours: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for &(a, b, _) in &links {
