@@ -7,17 +7,19 @@ parameters  prints the thresholds and gaps for src/detect/papers/defaults.rs; ru
 """
 
 import functools
+import json
 import statistics
 import tempfile
 from pathlib import Path
 
 import common
-from methods_common import SEGMENTS, detect, evaluate, half, training_inputs
+from methods_common import SEGMENTS, compare_arguments, evaluate, half
 
 Flags = dict[str, float | str]
 
+# A longer gap would take in whole paragraphs that match nothing.
 GAPS = [5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 600, 800]
-START_GAP = {"w1g": 15, "w3g": 100, "w5g": 150, "s2s": 300}
+START_GAP = {"w1g": 50, "w3g": 400, "w5g": 600, "s2s": 600}
 START_PERMISSION = {"w1g": 1.0, "w3g": 0.8, "w5g": 0.7, "s2s": 0.45}
 
 LADDERS: dict[str, list] = {
@@ -27,6 +29,24 @@ LADDERS: dict[str, list] = {
     "floor": [0.7, 0.8, 0.85, 0.9, 0.95, 1.0],
     "probability": [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98],
 }
+
+
+def fit_models(data: Path, scratch: Path) -> None:
+    def train(*inputs: Path) -> dict:
+        common.cribcheck("train", *inputs, "--folds", "0", "--output", scratch / "model.json")
+        return json.loads((scratch / "model.json").read_text("utf-8"))
+
+    def tuning(name: str, every: int = 1) -> Path:
+        return half(data / name, scratch, held_out=False, every=every)
+
+    models = {
+        "english": train(tuning("rewrite"), tuning("pan13", every=4)),
+        # People's paraphrases teach the sentence classifier more than this easy corpus does.
+        "marathi": train(tuning("marathi")) | train(data / "sentence-pairs/mahaparaphrase/train.csv"),
+    }
+    for language, model in models.items():
+        lines = json.dumps(model, separators=(",", ":")).replace('{"name"', '\n{"name"')
+        (common.ROOT / f"data/naive-bayes-{language}.json").write_text(lines + "\n", "utf-8")
 
 
 def starts(method: str, segments: str) -> list[Flags]:
@@ -44,7 +64,8 @@ def fit_parameters(corpora: list[Path], method: str, segments: str) -> tuple[flo
     @functools.cache
     def plagdet(**flags: float | str) -> float:
         arguments = [f"--{name}={value}" for name, value in {"method": method, "segments": segments, **flags}.items()]
-        tables = (evaluate(corpus, corpus / "pairs", detect(corpus, arguments)) for corpus in corpora)
+        found = {corpus: common.cribcheck(*compare_arguments(corpus, arguments)) for corpus in corpora}
+        tables = (evaluate(corpus, corpus / "pairs", lines) for corpus, lines in found.items())
         return statistics.mean(table["all"]["plagdet"] for table in tables)
 
     def climb(best: Flags) -> Flags:
@@ -71,10 +92,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         if args.fit == "models":
-            for language in ["english", "marathi"]:
-                output = common.ROOT / f"data/naive-bayes-{language}.json"
-                inputs = training_inputs(args.data, scratch, language)
-                print(common.cribcheck("train", *inputs, "--folds", "0", "--output", output), end="")
+            fit_models(args.data, scratch)
             return
         samples = [("rewrite", 1), ("pan13", 8), ("marathi", 2)]
         corpora = [half(args.data / name, scratch, held_out=False, every=every) for name, every in samples]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import common
-from methods_common import METHODS, SEGMENTS, compare_arguments, document_number, evaluate, half, training_inputs
+from methods_common import METHODS, SEGMENTS, compare_arguments, document_number, evaluate, half
 from methods_plot import plot
 
 CORPORA = ["pan13", "rewrite", "marathi"]
@@ -98,14 +98,13 @@ def speed_table(pan13: Path, runs: Runs) -> str:
     return common.table(["Method", *SEGMENTS], rows) + f"\n\n`sim_text -S -n -T -r8`, once a pair, takes {peer:.1f} s."
 
 
-def classifier_table(data: Path, scratch: Path) -> str:
+def classifier_table(data: Path) -> str:
     pairs = data / "sentence-pairs"
-    test = ["--test", pairs / "mahaparaphrase/val.csv", "--folds", "0", "--segments", "s2s"]
+    test = ["--test", pairs / "mahaparaphrase/val.csv", "--folds", "0"]
     trials: list[tuple[str, str, list[common.Argument]]] = [
         ("`msrp`", "10 folds", [pairs / "msrp/msr_paraphrase_train.txt"]),
         ("`pan10`", "10 folds", [pairs / "pan10"]),
         ("`mahaparaphrase/train.csv`", "`val.csv`", [pairs / "mahaparaphrase/train.csv", *test]),
-        ("The built-in Marathi model's data", "`val.csv`", [*training_inputs(data, scratch, "marathi"), *test]),
     ]
 
     def accuracy(*arguments: common.Argument) -> str:
@@ -134,7 +133,7 @@ def main() -> None:
     data = common.parser(__doc__).parse_args().data
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        tables = {"retrieval": retrieval_table(data, scratch), "classifier": classifier_table(data, scratch)}
+        tables = {"retrieval": retrieval_table(data, scratch), "classifier": classifier_table(data)}
         results = {name: run_corpus(data / name, scratch) for name in CORPORA}
     tables |= {name: accuracy_table(runs) for name, runs in results.items()}
     tables |= {"duel": duel_table(results), "speed": speed_table(data / "pan13", results["pan13"])}

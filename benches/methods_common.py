@@ -37,16 +37,5 @@ def compare_arguments(corpus: Path, flags: Sequence[common.Argument]) -> list[co
     return ["compare", "--pairs", corpus / "pairs", *folders, "--min-words", "30", "--format", "json", *flags]
 
 
-def detect(corpus: Path, flags: Sequence[common.Argument]) -> str:
-    return common.cribcheck(*compare_arguments(corpus, flags))
-
-
 def evaluate(truth: Path, pairs: Path, detections: str) -> dict[str, dict[str, float]]:
     return json.loads(common.cribcheck("evaluate", truth, "--pairs", pairs, "--format", "json", stdin=detections))
-
-
-def training_inputs(data: Path, scratch: Path, language: str) -> list[Path]:
-    """What a language's built-in Naive Bayes model is fitted on."""
-    if language == "marathi":
-        return [half(data / "marathi", scratch, held_out=False), data / "sentence-pairs/mahaparaphrase/train.csv"]
-    return [half(data / "rewrite", scratch, held_out=False), half(data / "pan13", scratch, held_out=False, every=4)]

@@ -13,13 +13,13 @@ impl Published {
 
     /// Shenoy and Potey's fuzzy rules.
     pub fn fuzzy_rules(segments: Segmentation) -> Self {
-        let (similarity, floor, permission, variation, gap) = match segments {
-            Segmentation::W1g => (Similarity::Product, 1.0, 1.0, 1.0, 25),
-            Segmentation::W3g => (Similarity::Idf, 0.95, 0.8, 0.3, 100),
-            Segmentation::W5g => (Similarity::Idf, 0.95, 0.7, 0.3, 100),
-            Segmentation::S2s => (Similarity::Idf, 0.9, 0.4, 0.5, 400),
+        let (floor, permission, variation, gap) = match segments {
+            Segmentation::W1g => (0.95, 1.0, 0.4, 30),
+            Segmentation::W3g => (0.95, 0.8, 0.4, 400),
+            Segmentation::W5g => (1.0, 0.7, 0.4, 600),
+            Segmentation::S2s => (0.95, 0.45, 0.5, 800),
         };
-        let rules = Rules { floor, permission, variation, similarity };
+        let rules = Rules { floor, permission, variation, similarity: Similarity::Product };
         Self { judge: Judge::FuzzyRules(rules), segments, gap }
     }
 
@@ -37,10 +37,9 @@ impl Published {
     /// One of Shenoy and Potey's baselines.
     pub fn overlap(segments: Segmentation) -> Self {
         let gap = match segments {
-            Segmentation::W1g => 25,
-            Segmentation::W3g => 100,
-            Segmentation::W5g => 100,
-            Segmentation::S2s => 100,
+            Segmentation::W1g => 50,
+            Segmentation::W3g => 600,
+            Segmentation::W5g | Segmentation::S2s => 800,
         };
         Self { judge: Judge::Overlap, segments, gap }
     }
