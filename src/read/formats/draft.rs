@@ -222,8 +222,10 @@ pub(super) fn is_mark(raised: &str) -> bool {
 
 /// Whether a raised number after `text` is more likely a power, as in "m²" and "10⁶".
 pub(super) fn takes_exponent(text: &str) -> bool {
-    let last: String = text.chars().rev().take_while(char::is_ascii_alphanumeric).take(3).collect();
-    last.len() == 1 || ["01", "mc", "mk", "mm"].contains(&last.as_str())
+    ["10", "m", "cm", "km", "mm", "s", "x", "r", "R", "n"].iter().any(|base| {
+        let before = text.strip_suffix(base).map(|before| before.chars().next_back());
+        before.is_some_and(|c| c.is_none_or(|c| " (/=×".contains(c)))
+    })
 }
 
 fn count_words(text: &str, most: usize) -> usize {

@@ -142,6 +142,8 @@ fn presentation(tag: &Element) -> Style {
     let mut style = Style { is_raised: (tag.name() == "sup").then_some(true), ..Style::default() };
     for (name, value) in tag.attrs() {
         match (tag.name(), name) {
+            // LibreOffice puts a footnote's number hard against its first word.
+            ("a", "class") if value.starts_with("sdfootnotesym") => style.is_raised = Some(true),
             (_, "hidden") => style.is_removed = Some(true),
             (_, "bgcolor") => style.background = Some(css::colour(value)),
             (_, "background") => style.background = Some(Colour::Unknown),

@@ -20,14 +20,14 @@ pub(super) fn write(pages: Vec<Page>, draft: &mut Draft) {
     let body_size = usual(all, |line| (line.size * 10.0).round() as i32).unwrap_or(0) as f32 / 10.0;
     let mut previous: Option<Line> = None;
     let mut is_note_open = false;
-    for (index, page) in pages.into_iter().enumerate() {
+    for (index, mut page) in pages.into_iter().enumerate() {
         if index > 0 {
             draft.start_page();
         }
         let angle = usual_angle(&page.lines);
         let (mut lines, turned): (Vec<_>, Vec<_>) =
-            page.lines.into_iter().partition(|line| line.angle == angle);
-        let notes = take_notes(&mut lines, &page.marks, body_size, is_note_open);
+            page.lines.drain(..).partition(|line| line.angle == angle);
+        let notes = take_notes(&mut lines, &page, body_size, is_note_open);
         is_note_open = notes.last().is_some_and(is_unfinished);
         let floats = match &previous {
             Some(previous) if is_unfinished(previous) => take_floats(&mut lines, previous),
@@ -88,17 +88,10 @@ fn is_same_size(a: f32, b: f32) -> bool {
 }
 
 /// Takes out each run of small lines that has no body text below it, if it answers to one of the
-/// page's `marks` or carries on the last page's note.
-fn take_notes(lines: &mut Vec<Line>, marks: &[String], body_size: f32, is_open: bool) -> Vec<Line> {
+/// page's marks or carries on the last page's note.
+fn take_notes(lines: &mut Vec<Line>, page: &Page, body_size: f32, is_open: bool) -> Vec<Line> {
     let is_small = |line: &Line| line.size < body_size && !is_same_size(line.size, body_size);
-    let label = |line: &Line| {
-        let text = line.text.trim_start();
-        let rest = text.trim_start_matches(|c: char| c.is_numeric() || "*∗†‡§¶".contains(c));
-        let label = &text[..text.len() - rest.len()];
-        (!label.is_empty() && marks.iter().any(|mark| mark == label))
-            .then_some(line.text.len() - rest.len())
-    };
-    if marks.is_empty() && !is_open || lines.iter().all(is_small) {
+    if page.marks.is_empty() && !is_open || lines.iter().all(is_small) {
         return Vec::new();
     }
     let is_lowest = |note: &Line| {
@@ -110,7 +103,9 @@ fn take_notes(lines: &mut Vec<Line>, marks: &[String], body_size: f32, is_open: 
         lines.iter().map(|line| is_small(line) && is_lowest(line)).collect();
     let mut start = 0;
     for run in is_note.chunk_by_mut(|a, b| a == b) {
-        if !is_open && lines[start..start + run.len()].iter().all(|line| label(line).is_none()) {
+        if !is_open
+            && lines[start..start + run.len()].iter().all(|line| page.note_label(line).is_none())
+        {
             run.fill(false);
         }
         start += run.len();
@@ -118,7 +113,7 @@ fn take_notes(lines: &mut Vec<Line>, marks: &[String], body_size: f32, is_open: 
     let mut is_note = is_note.into_iter();
     let mut notes: Vec<Line> = lines.extract_if(.., |_| is_note.next() == Some(true)).collect();
     for note in &mut notes {
-        note.text.drain(..label(note).unwrap_or(0));
+        note.text.drain(..page.note_label(note).unwrap_or(0));
     }
     notes
 }

@@ -130,6 +130,11 @@ fn candidates(page: &Page) -> Vec<Candidate> {
         (is_top || footer.is_some_and(|y| line.y < y + 3.0))
             .then(|| Candidate::new(index, line, is_top))
     });
+    let at_edge = at_edge.filter(|found| {
+        found.is_top
+            || found.wording.is_empty()
+            || page.note_label(&page.lines[found.line]).is_none()
+    });
     let watermarks = turned.into_iter().take(EDGE_ROWS);
     at_edge
         .take(10 * EDGE_ROWS)

@@ -46,6 +46,8 @@ pub(super) struct Lines {
     open: Line,
     /// How far the open line's size and baseline lead the others that its glyphs have.
     votes: u32,
+    /// Where the last glyph started, if it was a space.
+    space_x: Option<f32>,
     /// Where the raised text at the end of the open line starts.
     raised_from: Option<usize>,
     marks: Vec<String>,
@@ -65,6 +67,12 @@ impl Lines {
             self.open =
                 Line { text: String::with_capacity(100), left: x, right: x, y, size, angle };
         } else if let Some(first) = glyph.text.chars().next() {
+            // A zero-width character is drawn as a space that takes no room.
+            if self.space_x.is_some_and(|x| (glyph.x - x).abs() < 0.02 * em)
+                && self.raised_from.is_none()
+            {
+                self.open.text.pop();
+            }
             let is_raised = glyph.size < 0.9 * size && glyph.y > y + 0.15 * size;
             if !is_raised {
                 self.settle_raised();
@@ -84,6 +92,7 @@ impl Lines {
                 self.raised_from.get_or_insert(self.open.text.len());
             }
         }
+        self.space_x = (glyph.text == " ").then_some(glyph.x);
         self.open.text.push_str(glyph.text);
         self.open.right = self.open.right.max(glyph.x + glyph.width);
     }
@@ -184,9 +193,14 @@ fn join_pieces(mut lines: Vec<Line>) -> Vec<Line> {
     });
     let Some((&(mut kept), rest)) = order.split_first() else { return lines };
     for &next in rest {
+        // Table cells may touch, but a cell's lines are drawn one under another.
+        let neighbours = [next.wrapping_sub(1), next + 1].map(|index| lines.get(index));
+        let is_stacked = neighbours.into_iter().flatten().any(|other| {
+            (other.left - lines[next].left).abs() < 1.0 && row(other) != row(&lines[next])
+        });
         let Ok([line, piece]) = lines.get_disjoint_mut([kept, next]) else { continue };
         let gap = (piece.left - line.right) / line.size;
-        if row(line) != row(piece) || gap > PIECE_GAP {
+        if row(line) != row(piece) || gap > PIECE_GAP || is_stacked && gap > -PIECE_GAP {
             kept = next;
         } else if gap > -PIECE_GAP {
             let space = if gap > WORD_GAP { " " } else { "" };

@@ -79,6 +79,15 @@ pub(super) fn read(
 }
 
 impl Page {
+    /// The length of the label that starts `line`, if one of the page's marks points to it.
+    fn note_label(&self, line: &Line) -> Option<usize> {
+        let text = line.text.trim_start();
+        let rest = text.trim_start_matches(|c: char| c.is_numeric() || "*∗†‡§¶".contains(c));
+        let label = &text[..text.len() - rest.len()];
+        let is_pointed_to = !label.is_empty() && self.marks.iter().any(|mark| mark == label);
+        is_pointed_to.then_some(line.text.len() - rest.len())
+    }
+
     fn texts(&self) -> impl Iterator<Item = &str> {
         self.lines.iter().map(|line| line.text.as_str())
     }
