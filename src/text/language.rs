@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::devanagari::is_devanagari;
-use super::{english, marathi};
+use super::{Stem, Text, english, marathi};
 
 /// The rules that a word is analysed by. The word's own script decides, never its neighbours, so
 /// one document can mix languages.
@@ -51,5 +51,13 @@ impl Language {
             Self::Marathi => marathi::is_abbreviation(word),
             Self::Other => false,
         }
+    }
+}
+
+impl Text {
+    /// This text with every inflection taken as a word of its own, to measure what stemming adds.
+    pub fn unstemmed(mut self) -> Self {
+        self.tokens.iter_mut().for_each(|token| token.word.stem = Stem(token.word.form.0));
+        self
     }
 }
