@@ -136,6 +136,42 @@ mod tests {
     use super::*;
 
     #[test]
+    fn marathi_lemmas_undo_oblique_stems_suffixes_and_verb_endings() {
+        let lexicon = Lexicon::builtin();
+        for (spelling, part, lemma) in [
+            ("घरांमध्ये", Noun, "घर"),
+            ("शाळेतल्या", Noun, "शाळा"),
+            ("नद्यांवर", Noun, "नदी"),
+            ("शेतकऱ्यांनीही", Noun, "शेतकरी"),
+            ("जमिनीचा", Noun, "जमीन"),
+            ("पावसामुळे", Noun, "पाऊस"),
+            ("मातीत", Noun, "माती"),
+            ("विकास", Noun, "विकास"),
+            ("सैन्यदलाशी", Noun, "सैन्यदल"),
+            ("चांगल्या", Adjective, "चांगला"),
+            ("गेल्यावर", Verb, "जाणे"),
+            ("घ्यायचे", Verb, "घेणे"),
+            ("लिहिलेली", Verb, "लिहिणे"),
+            ("वाढविण्यासाठी", Verb, "वाढवणे"),
+            ("आहेत", Verb, "असणे"),
+        ] {
+            assert_eq!(lexicon.lemma(spelling, part), lemma);
+        }
+    }
+
+    #[test]
+    fn any_run_of_devanagari_is_analysed() {
+        let (lexicon, mut random) = (Lexicon::builtin(), fastrand::Rng::with_seed(4));
+        let pieces: Vec<&str> =
+            "क र ऱ ् ा ि ी ं ़ \u{200d} : x ५ ला च ्या णे मध्ये आ घर".split(' ').collect();
+        for length in (1..8).cycle().take(3000) {
+            let word: String = (0..length).map(|_| *random.choice(&pieces).unwrap()).collect();
+            let text = crate::text::Text::new(word);
+            assert_eq!(lexicon.tag(&text).len(), text.tokens().len());
+        }
+    }
+
+    #[test]
     fn english_lemmas_follow_rules_exceptions_and_frequency() {
         let lexicon = Lexicon::builtin();
         for (spelling, part, lemma) in [

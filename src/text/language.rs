@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::devanagari::is_devanagari;
-use super::{Stem, Text, english, marathi};
+use super::{Stem, Text, english, marathi, other_scripts, unspaced};
 
 /// The rules that a word is analysed by. The word's own script decides, never its neighbours, so
 /// one document can mix languages.
@@ -13,7 +13,9 @@ pub enum Language {
     English,
     /// Words in Devanagari, and any word with a Devanagari suffix.
     Marathi,
-    /// Words in any other script, matched as they are written.
+    /// Pieces of Chinese, Japanese, Thai, Lao, Khmer or Burmese, which have no spaces.
+    Unspaced,
+    /// Words in any other script. Cyrillic, Greek, Arabic and Tamil ones are stemmed.
     Other,
 }
 
@@ -23,6 +25,7 @@ impl Language {
         match word.chars().next() {
             Some(_) if word.ends_with(is_devanagari) => Self::Marathi,
             Some('\0'..='\u{24f}') => Self::English,
+            Some(c) if unspaced::is_unspaced(c) => Self::Unspaced,
             _ => Self::Other,
         }
     }
@@ -32,7 +35,8 @@ impl Language {
         match self {
             Self::English => english::stem(word),
             Self::Marathi => marathi::stem(word).into(),
-            Self::Other => word.into(),
+            Self::Unspaced => word.into(),
+            Self::Other => other_scripts::stem(word),
         }
     }
 
@@ -40,7 +44,8 @@ impl Language {
         match self {
             Self::English => english::is_stop_word(word),
             Self::Marathi => marathi::is_stop_word(word),
-            Self::Other => false,
+            Self::Unspaced => unspaced::is_stop_word(word),
+            Self::Other => other_scripts::is_stop_word(word),
         }
     }
 
@@ -49,7 +54,7 @@ impl Language {
         match self {
             Self::English => english::is_abbreviation(word),
             Self::Marathi => marathi::is_abbreviation(word),
-            Self::Other => false,
+            Self::Unspaced | Self::Other => false,
         }
     }
 }

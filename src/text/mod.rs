@@ -11,11 +11,13 @@ mod locator;
 pub(crate) mod lookalike;
 pub(crate) mod marathi;
 mod normalise;
+mod other_scripts;
 mod printable;
 mod rarity;
 mod sentences;
 mod span;
 mod tokenise;
+mod unspaced;
 mod word;
 
 pub use language::Language;

@@ -28,13 +28,21 @@ impl Rarity {
     /// The rarity of every stem that the tables leave out: about one word in 700,000.
     pub const UNLISTED: Self = Self(54);
 
-    pub(super) fn of(stem: Stem, language: Language) -> Self {
-        let table = match language {
-            Language::English => &ENGLISH,
-            Language::Marathi => &MARATHI,
-            Language::Other => return Self::UNLISTED,
+    /// For a stop word outside English, which a table may lack or underrate: one word in 400.
+    const STOP_WORD: Self = Self(24);
+
+    /// For a Chinese character or a piece of Thai, which is commoner than a word: one in 1,000.
+    const PIECE: Self = Self(28);
+
+    pub(super) fn of(stem: Stem, language: Language, is_stop: bool) -> Self {
+        let listed = |table: &Table| table.get(&stem).copied().unwrap_or(Self::UNLISTED);
+        let rarity = match language {
+            Language::English => return listed(&ENGLISH),
+            Language::Marathi => listed(&MARATHI),
+            Language::Unspaced => Self::PIECE,
+            Language::Other => Self::UNLISTED,
         };
-        table.get(&stem).copied().unwrap_or(Self::UNLISTED)
+        if is_stop { rarity.min(Self::STOP_WORD) } else { rarity }
     }
 
     /// The rarity in natural-log units: about 3 for "the", and 13.5 at most.

@@ -3,7 +3,7 @@
 use unicode_normalization::char::is_combining_mark;
 
 use super::word::WordCache;
-use super::{Rarity, Span, Token};
+use super::{Rarity, Span, Token, unspaced};
 
 pub(super) fn tokenise(content: &str) -> Vec<Token> {
     WordCache::with(|cache| {
@@ -76,8 +76,7 @@ fn careful_word_end(content: &str, start: usize, mut end: usize) -> usize {
     let mut rest = content[end..].chars();
     while let Some(c) = rest.next() {
         if is_word_char(c) {
-            let is_own_word = |c| is_unspaced(c) && !is_combining_mark(c);
-            if last.is_some_and(|last| is_own_word(c) || (is_unspaced(last) && !is_unspaced(c))) {
+            if last.is_some_and(|last| unspaced::is_break(last, c)) {
                 break;
             }
             last = Some(c);
@@ -134,16 +133,6 @@ pub(super) fn is_invisible(c: char) -> bool {
     )
 }
 
-/// Scripts written without spaces, in which each character is taken as a word.
-fn is_unspaced(c: char) -> bool {
-    matches!(
-        c,
-        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
-            | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}'
-            | '\u{20000}'..='\u{323af}'
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use crate::text::Text;
@@ -175,7 +164,7 @@ mod tests {
     }
 
     #[test]
-    fn scripts_without_spaces_give_a_token_a_character() {
+    fn chinese_gives_a_token_a_character() {
         assert_eq!(words("ab漢字cd"), ["ab", "漢", "字", "cd"]);
     }
 }

@@ -55,12 +55,13 @@ impl Word {
             ..=LONGEST_STEMMED => Stem::of(&language.stem(&form)),
             _ => Stem::of(&form),
         };
+        let is_stop = language.is_stop_word(&form);
         Self {
             stem,
             form: Form(xxh3_64(form.as_bytes()) as u32),
-            rarity: Rarity::of(stem, language),
+            rarity: Rarity::of(stem, language, is_stop),
             language,
-            is_stop: language.is_stop_word(&form),
+            is_stop,
             is_number: form.starts_with(char::is_numeric)
                 || form.bytes().all(|byte| b"ivxl".contains(&byte)) && form != "ill",
             is_abbreviation: language.is_abbreviation(&form),

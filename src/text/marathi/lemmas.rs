@@ -162,5 +162,8 @@ fn with_other_final_vowel(word: &str) -> Option<String> {
 /// The -णे form of a root found in `short`, with the vowels that `word` has.
 fn infinitive(word: &str, short: &str, root: &str) -> String {
     let is_regular = short.starts_with(root) && syllables(root) > 1;
-    [if is_regular { &word[..root.len()] } else { root }, "णे"].concat()
+    match root {
+        "लिह" => "लिहिणे".into(),
+        _ => [if is_regular { &word[..root.len()] } else { root }, "णे"].concat(),
+    }
 }

@@ -40,6 +40,9 @@ const SUFFIXES: &[(After, &str)] = &[
 /// Pronouns, and the few nouns, whose oblique stem is a single syllable.
 const SHORT_BASES: &[&str] = &["त्या", "त्यां", "या", "यां", "ह्या", "ह्यां", "ज्या", "ज्यां", "स्त्रि"];
 
+/// घरा-च्या-बाहेर-च्या-साठी-च has five. The limit keeps a made-up word from taking long.
+const MOST_SUFFIXES: usize = 6;
+
 const LONGEST_SUFFIX: usize = "भोवतालच्या".len();
 
 static TABLE: LazyLock<FxHashMap<String, After>> = LazyLock::new(|| {
@@ -74,6 +77,7 @@ pub(super) fn bases(word: &str) -> impl Iterator<Item = &str> {
         is_oblique |= !is_clitic(suffix);
         Some(*last.insert(base))
     })
+    .take(1 + MOST_SUFFIXES)
 }
 
 /// Each way to cut `word` in two with at most `longest` bytes after the cut, longest ending first.
