@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::devanagari::is_devanagari;
-use super::{Stem, Text, english, marathi, other_scripts, unspaced};
+use super::{Stem, Text, english, marathi, other_languages, unspaced};
 
 /// The rules that a word is analysed by. The word's own script decides, never its neighbours, so
 /// one document can mix languages.
@@ -15,7 +15,7 @@ pub enum Language {
     Marathi,
     /// Pieces of Chinese, Japanese, Thai, Lao, Khmer or Burmese, which have no spaces.
     Unspaced,
-    /// Words in any other script. Cyrillic, Greek, Arabic and Tamil ones are stemmed.
+    /// Words in any other script, and the function words of other European languages.
     Other,
 }
 
@@ -24,6 +24,7 @@ impl Language {
     pub fn of(word: &str) -> Self {
         match word.chars().next() {
             Some(_) if word.ends_with(is_devanagari) => Self::Marathi,
+            Some(_) if other_languages::is_latin_stop_word(word) => Self::Other,
             Some('\0'..='\u{24f}') => Self::English,
             Some(c) if unspaced::is_unspaced(c) => Self::Unspaced,
             _ => Self::Other,
@@ -36,7 +37,7 @@ impl Language {
             Self::English => english::stem(word),
             Self::Marathi => marathi::stem(word).into(),
             Self::Unspaced => word.into(),
-            Self::Other => other_scripts::stem(word),
+            Self::Other => other_languages::stem(word),
         }
     }
 
@@ -45,7 +46,7 @@ impl Language {
             Self::English => english::is_stop_word(word),
             Self::Marathi => marathi::is_stop_word(word),
             Self::Unspaced => unspaced::is_stop_word(word),
-            Self::Other => other_scripts::is_stop_word(word),
+            Self::Other => other_languages::is_stop_word(word),
         }
     }
 
@@ -57,6 +58,11 @@ impl Language {
             Self::Unspaced | Self::Other => false,
         }
     }
+}
+
+/// The words of a list in `data/`, which has them between spaces, and comments after `#`.
+pub(super) fn listed_words(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_ascii_whitespace)
 }
 
 impl Text {

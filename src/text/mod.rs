@@ -11,7 +11,7 @@ mod locator;
 pub(crate) mod lookalike;
 pub(crate) mod marathi;
 mod normalise;
-mod other_scripts;
+mod other_languages;
 mod printable;
 mod rarity;
 mod sentences;

@@ -16,6 +16,7 @@ pub(crate) use lemmas::{Class, candidates, guess};
 
 use super::devanagari::{self, ANUSVARA, is_consonant, is_vowel_sign, shorten_vowels, syllables};
 use super::english;
+use super::language::listed_words;
 
 type Words = LazyLock<FxHashSet<String>>;
 
@@ -113,8 +114,7 @@ const SHORT_WORDS: &[&str] = &[
 
 /// The words of a list in `data/`, shortened.
 fn words(list: &str) -> FxHashSet<String> {
-    let lines = list.lines().filter(|line| !line.starts_with('#'));
-    lines.flat_map(str::split_ascii_whitespace).map(shorten_vowels).collect()
+    listed_words(list).map(shorten_vowels).collect()
 }
 
 pub(super) fn stem(word: &str) -> String {

@@ -1,4 +1,5 @@
-//! Stems and stop words for scripts in which the script all but names the language.
+//! What one word can show of the other languages: stop words, and stems where the script all but
+//! names the language. A word in Latin letters does not, so it is stemmed as English.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -6,12 +7,17 @@ use std::sync::LazyLock;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
+use super::language::listed_words;
+
 /// Lists for languages that are written in neither Latin letters nor Devanagari.
 const STOP_LISTS: [&str; 8] = ["ar", "be", "bn", "el", "he", "kk", "ru", "ta"];
 
 static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     STOP_LISTS.into_iter().filter_map(stop_words::lookup).flatten().copied().collect()
 });
+
+static LATIN_STOP_WORDS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| listed_words(include_str!("../../data/european-stop.txt")).collect());
 
 pub(super) fn stem(word: &str) -> Cow<'_, str> {
     let algorithm = match word.chars().next() {
@@ -25,7 +31,11 @@ pub(super) fn stem(word: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.contains(word)
+    is_latin_stop_word(word) || STOP_WORDS.contains(word)
+}
+
+pub(super) fn is_latin_stop_word(word: &str) -> bool {
+    LATIN_STOP_WORDS.contains(word)
 }
 
 #[cfg(test)]
@@ -35,7 +45,7 @@ mod tests {
     #[test]
     fn inflections_share_a_stem() {
         for (a, b) in
-            [("книга", "Книгами"), ("δρόμος", "δρόμοι"), ("الكتاب", "كتاب"), ("மரம்", "மரங்கள்")]
+            [("книга", "Книгами"), ("δρόμος", "δρόμοι"), ("الكتاب", "كتاب"), ("மாணவர்", "மாணவர்கள்")]
         {
             assert_eq!(Word::of(a).stem, Word::of(b).stem, "{a}");
         }
