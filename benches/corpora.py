@@ -5,6 +5,7 @@ model-rewrites  the paragraphs of benches/rewrites, set into Wikipedia text
 spun            130-word passages of Wikipedia with 80% of their replaceable words swapped for synonyms
 one-sentence    15-word sentences of Wikipedia, copied exactly
 fragments       clauses and sentences of Wikipedia, exact or lightly edited, set inside other sentences
+patchwork       several sentences from one place in Wikipedia, with other text between them
 honest          two-page excerpts of news, books and web pages, with nothing planted in them
 
 A Wikipedia source keeps its file name, so the truth also holds for an index of all `wikipedia`.
@@ -50,6 +51,7 @@ class Corpus:
         (folder / "pairs").touch()
         (folder / "truth.jsonl").touch()
         self.folder = folder
+        self.pairs: set[tuple[str, str]] = set()
 
     def write(self, name: str, text: str, mode: str = "w") -> None:
         with (self.folder / name).open(mode, encoding="utf-8", newline="") as file:
@@ -58,7 +60,8 @@ class Corpus:
     def add_document(self, number: int, text: str, source: str | None = None) -> str:
         name = f"suspicious-document{number:05}.txt"
         self.write(f"susp/{name}", text)
-        if source:
+        if source and (name, source) not in self.pairs:
+            self.pairs.add((name, source))
             self.write("pairs", f"{name} {source}\n", "a")
         return name
 
@@ -193,6 +196,26 @@ def fragments(data: Path, corpus: Corpus, chance: random.Random) -> None:
         corpus.add_case(number, here, name, there, "sentence" if is_sentence else "clause")
 
 
+def patchwork(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    """A detector that joins these would accuse the honest sentences between them."""
+    spinner, hosts = Spinner(data / "wordnet"), excerpts(data / "books/src", HOST_WORDS, chance)
+    stretches = wikipedia_passages(data, r"(?:\S+\s+){249}\S+", chance)
+    for number, (name, stretch) in zip(range(1, CASES + 1), stretches):
+        starts = [match.end() for match in SENTENCE_START.finditer(stretch.text, stretch.offset, stretch.offset + stretch.length)]
+        pieces = [(start, end - 1) for start, end in zip(starts, starts[1:]) if 100 < end - start < 500]
+        pieces = chance.sample(pieces, min(len(pieces), chance.randint(2, 3)))
+        own = SENTENCE_START.split(next(hosts))
+        text, spun_share = own.pop(), chance.choice([0.0, 0.0, 0.3])
+        for start, end in pieces:
+            between = ""
+            while own and len(between) < chance.choice([100, 250]):
+                between += own.pop() + " "
+            copy = spinner.spin(stretch.text[start:end], spun_share, chance)
+            text += " " + between + copy
+            here = Planted(text + " " + " ".join(own[:8]), len(text) - len(copy), len(copy))
+            corpus.add_case(number, here, name, Planted(stretch.text, start, end - start), "sentence")
+
+
 def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
     shares = [("rewrite/src", 60, 750), ("books/src", 200, TWO_PAGES), ("pan13/src", 340, TWO_PAGES)]
     number = 0
@@ -202,7 +225,7 @@ def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
             corpus.write("origins", f"{corpus.add_document(number, text)} {folder}\n", "a")
 
 
-GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "fragments": fragments, "honest": honest}
+GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "fragments": fragments, "patchwork": patchwork, "honest": honest}
 
 
 def main() -> None:

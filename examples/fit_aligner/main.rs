@@ -22,7 +22,7 @@ use crate::lessons::Lesson;
 use crate::retrieval::Retrieval;
 
 /// Labelled corpora, and what each of their lessons weighs: more for the small ones.
-const LABELLED: [(&str, f32); 8] = [
+const LABELLED: [(&str, f32); 10] = [
     ("pan13", 1.0),
     ("books", 1.5),
     ("rewrite", 3.0),
@@ -31,6 +31,8 @@ const LABELLED: [(&str, f32); 8] = [
     ("spun", 0.5),
     ("one-sentence", 0.5),
     ("fragments", 0.7),
+    ("patchwork", 0.7),
+    ("marathi-hard", 1.0),
 ];
 
 /// Folders of documents that are searched for in `wikipedia`, to teach what retrieval turns up by

@@ -24,6 +24,9 @@ static TABLE: LazyLock<FxHashMap<Stem, &[u8; DIMENSIONS]>> = LazyLock::new(|| {
 pub struct WordVector([i16; DIMENSIONS]);
 
 impl WordVector {
+    /// Close to nothing.
+    pub const UNKNOWN: Self = Self([0; DIMENSIONS]);
+
     /// The cosine of two vectors: about 0 for unrelated words, and 0.7 for near synonyms.
     #[inline]
     pub fn closeness(&self, other: &Self) -> f32 {

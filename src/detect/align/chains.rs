@@ -1,6 +1,7 @@
 //! Anchors into chains: paths that go forward in the suspicious text and stay close together in
 //! the source. A path may step backwards there, so shuffled words and swapped sentences chain too.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use super::anchors::Anchor;
@@ -114,14 +115,12 @@ fn best_steps(anchors: &[Anchor], there: TokenSpan, parameters: &Parameters) -> 
                     - parameters.skip_cost * (anchor.rank - earlier.rank).saturating_sub(1) as f32
                     - parameters.shift_cost * logarithms[shift as usize]
                     - parameters.backward_cost * f32::from(across < 0);
-                if score > best
-                    && forward > 0
-                    && across != 0
-                    && (-(step_back as i32)..=longest_step as i32).contains(&across)
-                    && score > step.peak - parameters.greatest_drop
-                {
-                    (best, previous) = (score, at);
-                }
+                let is_better = (score > best)
+                    & (forward > 0)
+                    & (across != 0)
+                    & (across.wrapping_add(step_back as i32) as u32 <= step_back + longest_step)
+                    & (score > step.peak - parameters.greatest_drop);
+                (best, previous) = select_unpredictable(is_better, (score, at), (best, previous));
                 at = step.earlier_in_bucket;
             }
         }

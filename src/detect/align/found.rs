@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::chains::Chain;
 use crate::detect::Passage;
 use crate::text::{Span, TokenSpan};
 
@@ -33,15 +34,26 @@ impl Found {
         earlier.take_while(|passage| passage.here.end > here.start).collect()
     }
 
-    /// The stretch of `bounds` around `position` that no passage holds, unless one holds that too.
-    pub(super) fn room_around(&self, position: u32, bounds: TokenSpan) -> Option<TokenSpan> {
-        let before = self.by_start.range(..=position).next_back();
-        let after = self.by_start.range(position + 1..).next();
-        let room = Span::new(
-            before.map_or(bounds.start, |(_, passage)| passage.here.end),
-            after.map_or(bounds.end, |(&start, _)| start),
-        );
-        room.contains(position).then_some(room)
+    /// The longest part of a chain that lies between passages, and the room that it has there.
+    pub(super) fn unexplained(
+        &self,
+        chain: &Chain,
+        bounds: TokenSpan,
+    ) -> Option<(TokenSpan, Chain)> {
+        let here = chain.area.here;
+        let after = self.by_start.range(here.end..).next();
+        let mut end = after.map_or(bounds.end, |(&start, _)| start);
+        let earlier = self.by_start.range(..here.end).rev().map(|(_, passage)| passage.here);
+        let mut best = Span::default();
+        for taken in earlier.chain([Span::new(bounds.start, bounds.start)]) {
+            let room = Span::new(taken.end, end);
+            best = if room.overlap(here) > best.overlap(here) { room } else { best };
+            end = taken.start;
+            if end <= here.start {
+                break;
+            }
+        }
+        Some((best, chain.clipped(best)?))
     }
 
     /// The largest share of a source span that one of the passages nearest to it came from.

@@ -7,7 +7,7 @@ use super::meaning::Trail;
 use super::network::{Proposal, share, squeeze};
 use super::pair::{Area, Pair, Pause};
 use crate::detect::{Kind, Passage};
-use crate::text::Token;
+use crate::text::{Span, Token};
 
 /// The share of each side that must be the same words in the same order for a verbatim copy.
 /// Below 1, since extraction and retyping change the odd word.
@@ -19,6 +19,24 @@ const VERBATIM_RUN: usize = 6;
 /// An unbroken run of this many words is reported without asking the network, if it has at least
 /// this many content words.
 const UNDENIABLE_RUN: (usize, usize) = (12, 4);
+
+/// Stretches of the same words in the same order.
+fn runs(links: &[Link]) -> impl Iterator<Item = &[Link]> {
+    links.chunk_by(|a, b| b.follows(a) && !a.is_synonym() && !b.is_synonym())
+}
+
+/// The runs that are copies whatever a network says.
+pub(super) fn undeniable(pair: &Pair, links: &[Link]) -> impl Iterator<Item = Area> {
+    let tokens = pair.suspicious.tokens();
+    let is_telling = move |link: &&Link| {
+        link.bond == Bond::SameWord && !tokens[link.here as usize].word.is_number
+    };
+    let long = runs(links).filter(|run| run.len() >= UNDENIABLE_RUN.0);
+    long.filter(move |run| run.iter().filter(is_telling).count() >= UNDENIABLE_RUN.1).map(|run| {
+        let from = |start: u32| Span::new(start, start + run.len() as u32);
+        Area { here: from(run[0].here), there: from(run[0].there) }
+    })
+}
 
 #[derive(Default)]
 pub(super) struct Likeness {
@@ -36,7 +54,6 @@ pub(super) struct Likeness {
     unchanged: f32,
     /// Steps between content links that keep the diagonal, stay near it, and go forward.
     steps: [f32; 3],
-    pub is_undeniable: bool,
 }
 
 impl Likeness {
@@ -55,8 +72,7 @@ impl Likeness {
         links.iter().for_each(|link| likeness.bonds[link.bond as usize] += 1.0);
         links.retain(|link| link.bond != Bond::MovedStopWord);
 
-        let is_same = |link: &Link| link.bond != Bond::Synonym;
-        for run in links.chunk_by(|a, b| b.follows(a) && is_same(a) && is_same(b)) {
+        for run in runs(&links) {
             for (words, least) in likeness.in_runs.iter_mut().zip([2, 3, 5]) {
                 *words += if run.len() >= least { run.len() as f32 } else { 0.0 };
             }
@@ -68,16 +84,6 @@ impl Likeness {
                 };
                 likeness.unchanged += run.iter().filter(is_unchanged).count() as f32;
             }
-            likeness.is_undeniable |= run.len() >= UNDENIABLE_RUN.0
-                && run.len() * 2 >= area.here.len() as usize
-                && run
-                    .iter()
-                    .filter(|link| {
-                        link.bond == Bond::SameWord
-                            && !suspicious[link.here as usize].word.is_number
-                    })
-                    .count()
-                    >= UNDENIABLE_RUN.1;
         }
 
         links.retain(|link| link.bond != Bond::StopWord);
@@ -92,7 +98,7 @@ impl Likeness {
         }
 
         let mut stems = Vec::with_capacity(links.len());
-        for link in links.iter().filter(|link| is_same(link)) {
+        for link in links.iter().filter(|link| !link.is_synonym()) {
             let token = &suspicious[link.here as usize];
             stems.push(token.word.stem);
             likeness.surprise += anchors.surprise(link.here);

@@ -3,8 +3,9 @@
 
 use super::anchors::Anchor;
 use super::pair::{Area, Pair};
-use crate::lexicon::{Lexicon, SynsetId};
-use crate::text::{Text, Token, TokenSpan};
+use super::senses::{Probe, Senses};
+use crate::lexicon::Lexicon;
+use crate::text::Token;
 
 const NONE: u32 = u32::MAX;
 
@@ -174,53 +175,20 @@ impl<'a> Linker<'a> {
     }
 
     fn link_synonyms(&mut self, pair: &Pair, area: Area, lexicon: &Lexicon) {
-        let theirs =
-            Meanings::of(pair.source, area.there, lexicon, |at| self.free_stems[at] != NONE);
-        let ours = Meanings::of(pair.suspicious, area.here, lexicon, |at| self.is_free(at as u32));
+        let (mut theirs, mut probe) = (Senses::default(), Probe::new());
+        for (token, &stem) in pair.there(area.there).iter().zip(&self.free_stems) {
+            theirs.push(pair.source, token, !token.word.is_stop && stem != NONE, lexicon);
+        }
         for (here, expected) in self.unlinked(false) {
-            let sketch = ours.sketches[here as usize];
-            if sketch == 0 {
+            if !probe.aim(pair.suspicious, &self.here[here as usize], lexicon) {
                 continue;
             }
-            let shares_a_meaning = |&there: &usize| {
-                sketch & theirs.sketches[there] != 0
-                    && self.free_stems[there] != NONE
-                    && ours.at(here as usize).iter().any(|id| theirs.at(there).contains(id))
+            let synonyms = |range| {
+                theirs.synonyms(&probe, range).filter(|&there| self.free_stems[there] != NONE)
             };
-            let synonyms = |range: std::ops::Range<usize>| range.filter(shares_a_meaning);
             if let Some(there) = self.nearest(expected, SYNONYM_REACH, synonyms) {
                 self.link(here, there, Bond::Synonym);
             }
         }
-    }
-}
-
-/// The synsets of some content words of a span.
-struct Meanings {
-    synsets: Vec<SynsetId>,
-    starts: Vec<u32>,
-    /// A bit for each synset: words whose sketches do not meet share none.
-    sketches: Vec<u128>,
-}
-
-impl Meanings {
-    fn of(text: &Text, span: TokenSpan, lexicon: &Lexicon, wanted: impl Fn(usize) -> bool) -> Self {
-        let length = span.len() as usize;
-        let mut synsets = Vec::with_capacity(length * 2);
-        let (mut starts, mut sketches) = (vec![0; length + 1], vec![0; length]);
-        for (at, token) in text.tokens()[span.range()].iter().enumerate() {
-            if !token.word.is_stop && wanted(at) {
-                lexicon.synsets_into(text, token, &mut synsets);
-                let bit = |id: &SynsetId| 1 << (id.0.wrapping_mul(0x9e37_79b1) >> 25);
-                sketches[at] =
-                    synsets[starts[at] as usize..].iter().fold(0, |bits, id| bits | bit(id));
-            }
-            starts[at + 1] = synsets.len() as u32;
-        }
-        Self { synsets, starts, sketches }
-    }
-
-    fn at(&self, position: usize) -> &[SynsetId] {
-        &self.synsets[self.starts[position] as usize..self.starts[position + 1] as usize]
     }
 }

@@ -2,12 +2,15 @@
 //! outward through the content words, scoring each pairing by how close the two words are. Text on
 //! the same topic has close words too, but not in the same order.
 
+use std::ops::Range;
+
 use super::anchors::{Anchor, Anchors};
 use super::network::{share, squeeze};
 use super::pair::{Area, Pair};
 use super::parameters::Parameters;
+use super::senses::{Probe, Senses};
 use crate::lexicon::{Lexicon, WordVector};
-use crate::text::{Span, Stem, Text};
+use crate::text::{Language, Span, Stem};
 
 /// Diagonals followed, half on each side of the anchor's.
 const BAND: usize = 40;
@@ -40,20 +43,12 @@ impl Trail {
         parameters: &Parameters,
     ) -> Self {
         let (here, there) = (pair.bounds.here, pair.bounds.there);
-        let (suspicious, source) = (pair.suspicious, pair.source);
-        let before = Sweep::run(
-            content_words(suspicious, (here.start..=origin.here).rev(), lexicon),
-            content_words(source, (there.start..=origin.there).rev(), lexicon),
-            anchors,
-            parameters,
-        );
-        let after = Sweep::run(
-            content_words(suspicious, origin.here..here.end, lexicon),
-            content_words(source, origin.there..there.end, lexicon),
-            anchors,
-            parameters,
-        );
-        Self { before, after }
+        let context = Context { pair, anchors, lexicon, parameters };
+        Self {
+            before: context
+                .sweep((here.start..=origin.here).rev(), (there.start..=origin.there).rev()),
+            after: context.sweep(origin.here..here.end, origin.there..there.end),
+        }
     }
 
     /// The best-scoring area, and its score.
@@ -91,26 +86,6 @@ impl Trail {
     }
 }
 
-struct ContentWord {
-    position: u32,
-    stem: Stem,
-    vector: Option<WordVector>,
-}
-
-fn content_words(
-    text: &Text,
-    positions: impl Iterator<Item = u32>,
-    lexicon: &Lexicon,
-) -> impl Iterator<Item = ContentWord> {
-    let words = positions.map(|position| (position, text.tokens()[position as usize].word));
-    let content = words.filter(|(_, word)| !word.is_stop);
-    content.map(|(position, word)| ContentWord {
-        position,
-        stem: word.stem,
-        vector: lexicon.vector(word.stem),
-    })
-}
-
 #[derive(Clone, Copy, Default)]
 struct Peak {
     here: u32,
@@ -127,68 +102,131 @@ struct Row {
     closest: f32,
 }
 
+/// The source's words in the order in which a sweep meets them.
+#[derive(Default)]
+struct Columns {
+    positions: Vec<u32>,
+    stems: Vec<Stem>,
+    vectors: Vec<WordVector>,
+    /// Synsets stand in for the words that have no vector, such as all Marathi ones.
+    senses: Senses,
+}
+
+struct Context<'a> {
+    pair: &'a Pair<'a>,
+    anchors: &'a Anchors,
+    lexicon: &'a Lexicon,
+    parameters: &'a Parameters,
+}
+
+impl Context<'_> {
+    fn sweep(&self, here: impl Iterator<Item = u32>, there: impl Iterator<Item = u32>) -> Sweep {
+        let (suspicious, source) = (self.pair.suspicious.tokens(), self.pair.source.tokens());
+        let here = here.filter(|&at| !suspicious[at as usize].word.is_stop);
+        let mut there = there.filter(|&at| !source[at as usize].word.is_stop);
+        let mut columns =
+            Columns { vectors: Vec::with_capacity(DEPTH + CENTRE), ..Columns::default() };
+        there
+            .by_ref()
+            .take(CENTRE - 1)
+            .for_each(|position| self.add_column(position, &mut columns));
+
+        let (mut rows, mut probe) = (Vec::with_capacity(DEPTH), Probe::new());
+        let mut best = Peak { score: UNREACHED, ..Peak::default() };
+        let mut reachable = [UNREACHED; BAND];
+        reachable[CENTRE] = 0.0;
+        for (depth, position) in here.take(DEPTH).enumerate() {
+            there.by_ref().take(1).for_each(|position| self.add_column(position, &mut columns));
+            let band = depth.saturating_sub(CENTRE).min(columns.stems.len())..columns.stems.len();
+            let first_diagonal = CENTRE.saturating_sub(depth);
+            let mut matches = [UNREACHED; BAND];
+            self.compare(
+                position,
+                &columns,
+                band.clone(),
+                &mut probe,
+                &mut matches[first_diagonal..][..band.len()],
+            );
+
+            let scores = std::array::from_fn(|at| {
+                reachable[at] + matches[at] - self.parameters.meaning_word_cost
+            });
+            let highest = largest(&scores);
+            if highest > best.score
+                && let Some(diagonal) = scores.iter().position(|&score| score == highest)
+            {
+                let there = columns.positions[band.start + diagonal - first_diagonal];
+                best = Peak { here: position, there, score: highest };
+            }
+            reachable = spread(&scores, highest);
+            rows.push(Row { position, scores, closest: largest(&matches).max(0.0) });
+            if highest < best.score - self.parameters.meaning_drop {
+                break;
+            }
+        }
+        Sweep { rows, columns: columns.positions, best }
+    }
+
+    fn add_column(&self, position: u32, columns: &mut Columns) {
+        let token = &self.pair.source.tokens()[position as usize];
+        let vector = self.lexicon.vector(token.word.stem);
+        columns.senses.push(
+            self.pair.source,
+            token,
+            token.word.language != Language::English,
+            self.lexicon,
+        );
+        columns.positions.push(position);
+        columns.stems.push(token.word.stem);
+        columns.vectors.push(vector.unwrap_or(WordVector::UNKNOWN));
+    }
+
+    /// Scores one suspicious word against a band of source words.
+    fn compare(
+        &self,
+        position: u32,
+        columns: &Columns,
+        band: Range<usize>,
+        probe: &mut Probe,
+        matches: &mut [f32],
+    ) {
+        let token = &self.pair.suspicious.tokens()[position as usize];
+        matches.fill(0.0);
+        if let Some(ours) = self.lexicon.vector(token.word.stem) {
+            for (matched, theirs) in matches.iter_mut().zip(&columns.vectors[band.clone()]) {
+                *matched =
+                    larger((ours.closeness(theirs) - CLOSE.0) * (1.0 / (CLOSE.1 - CLOSE.0)), 0.0);
+            }
+        } else if token.word.language != Language::English
+            && probe.aim(self.pair.suspicious, token, self.lexicon)
+        {
+            columns
+                .senses
+                .synonyms(probe, band.clone())
+                .for_each(|at| matches[at - band.start] = 1.0);
+        }
+        let surprise = self.anchors.surprise(position) / self.parameters.most_surprise;
+        let same = surprise.max(0.4) * self.parameters.same_word_meaning;
+        for (matched, &stem) in matches.iter_mut().zip(&columns.stems[band]) {
+            *matched = if stem == token.word.stem { same } else { *matched };
+        }
+    }
+}
+
 /// The alignment in one direction.
 struct Sweep {
     rows: Vec<Row>,
-    columns: Vec<ContentWord>,
+    /// The positions of the source's words.
+    columns: Vec<u32>,
     best: Peak,
 }
 
 impl Sweep {
-    fn run(
-        here: impl Iterator<Item = ContentWord>,
-        mut there: impl Iterator<Item = ContentWord>,
-        anchors: &Anchors,
-        parameters: &Parameters,
-    ) -> Self {
-        let mut sweep = Self {
-            rows: Vec::with_capacity(DEPTH),
-            columns: Vec::with_capacity(DEPTH + CENTRE),
-            best: Peak { score: UNREACHED, ..Peak::default() },
-        };
-        sweep.columns.extend(there.by_ref().take(CENTRE - 1));
-        let mut reachable = [UNREACHED; BAND];
-        reachable[CENTRE] = 0.0;
-        for (depth, word) in here.take(DEPTH).enumerate() {
-            sweep.columns.extend(there.next());
-            let same = (anchors.surprise(word.position) / parameters.most_surprise).max(0.4)
-                * parameters.same_word_meaning;
-            let mut row = Row { position: word.position, scores: [UNREACHED; BAND], closest: 0.0 };
-            let first_diagonal = CENTRE.saturating_sub(depth);
-            let columns = sweep.columns.iter().skip(depth.saturating_sub(CENTRE));
-            for (diagonal, other) in (first_diagonal..BAND).zip(columns) {
-                let matched = match (&word.vector, &other.vector) {
-                    _ if word.stem == other.stem => same,
-                    (Some(ours), Some(theirs)) => {
-                        ((ours.closeness(theirs) - CLOSE.0) * (1.0 / (CLOSE.1 - CLOSE.0))).max(0.0)
-                    }
-                    _ => 0.0,
-                };
-                row.closest = row.closest.max(matched);
-                row.scores[diagonal] = reachable[diagonal] + matched - parameters.meaning_word_cost;
-                if row.scores[diagonal] > sweep.best.score {
-                    sweep.best = Peak {
-                        here: word.position,
-                        there: other.position,
-                        score: row.scores[diagonal],
-                    };
-                }
-            }
-            let highest = row.scores.iter().copied().fold(UNREACHED, f32::max);
-            reachable = spread(&row.scores, highest);
-            sweep.rows.push(row);
-            if highest < sweep.best.score - parameters.meaning_drop {
-                break;
-            }
-        }
-        sweep
-    }
-
     /// The score of the best alignment that ends with the last words that the two tests keep.
     fn score_at(&self, keeps_here: impl Fn(u32) -> bool, keeps_there: impl Fn(u32) -> bool) -> f32 {
         let depth = self.rows.partition_point(|row| keeps_here(row.position)).saturating_sub(1);
         let column =
-            self.columns.partition_point(|word| keeps_there(word.position)).saturating_sub(1);
+            self.columns.partition_point(|&position| keeps_there(position)).saturating_sub(1);
         let diagonal = (CENTRE + column).saturating_sub(depth).min(BAND - 1);
         self.rows[depth].scores[diagonal].max(-8.0)
     }
@@ -196,8 +234,6 @@ impl Sweep {
 
 /// The best score with which each diagonal can be reached from a row.
 fn spread(scores: &[f32; BAND], highest: f32) -> [f32; BAND] {
-    // Unlike `f32::max`, this compiles to one vector instruction.
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
     let mut padded = [UNREACHED; BAND + 6];
     padded[3..BAND + 3].copy_from_slice(scores);
     let mut reachable = scores.map(|score| larger(score, highest - JUMP_COST));
@@ -210,4 +246,16 @@ fn spread(scores: &[f32; BAND], highest: f32) -> [f32; BAND] {
         }
     }
     reachable
+}
+
+/// Unlike `f32::max`, this compiles to one vector instruction.
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+fn largest(scores: &[f32; BAND]) -> f32 {
+    let lanes = scores.as_chunks::<4>().0.iter();
+    let lanes = lanes
+        .fold([UNREACHED; 4], |most, lane| std::array::from_fn(|at| larger(most[at], lane[at])));
+    lanes.into_iter().fold(UNREACHED, larger)
 }

@@ -64,7 +64,7 @@ pub struct Parameters {
 impl Default for Parameters {
     fn default() -> Self {
         Self {
-            anchors_per_occurrence: 4.0,
+            anchors_per_occurrence: 5.0,
             most_surprise: 9.0,
             smoothing_tokens: 500.0,
             stop_word_share: 0.5,
@@ -79,13 +79,13 @@ impl Default for Parameters {
             weakest_chain: 6.0,
             weakest_seed: 6.0,
             sure_core: 50.0,
-            trail_odds: -4.5,
-            linking_odds: -3.0,
+            trail_odds: -5.0,
+            linking_odds: -4.5,
             weakest_meaning: 3.0,
             same_word_meaning: 1.1,
             meaning_word_cost: 0.125,
-            meaning_drop: 1.6,
-            weakest_summary_seed: 9.0,
+            meaning_drop: 1.3,
+            weakest_summary_seed: 12.0,
             joining_odds: 0.0,
             summary_miss_cost: 0.9,
             weakest_summary: 20.0,

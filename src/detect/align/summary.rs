@@ -1,8 +1,11 @@
 //! Summaries: a run of sentences whose words and phrases come from all over a much longer stretch
 //! of the source, so that no one chain explains them.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use super::anchors::{Anchor, Anchors};
-use super::chains::{self, Chain};
+use super::chains::Chain;
 use super::network::{Decision, Judge, Proposal, share, squeeze};
 use super::pair::{Area, Pair, Pause, sentence_breaks};
 use super::parameters::Parameters;
@@ -10,7 +13,7 @@ use crate::detect::{Kind, Passage};
 use crate::text::{Span, TokenSpan};
 
 /// A longer passage is not looked at again as part of a summary.
-pub(super) const LONGEST: u32 = 400;
+const LONGEST: u32 = 400;
 /// How far from a chain a summary may reach in the suspicious text.
 const REACH_HERE: u32 = 300;
 /// The same in the source. Further, and a text has most words by chance.
@@ -23,8 +26,20 @@ const BREAKS_TRIED: usize = 3;
 const PHRASE_WEIGHT: f32 = 2.0;
 /// The weight from which a word says where in the source a summary draws.
 const TELLING_WEIGHT: f32 = 1.0;
+/// How far a run's score may fall before no more sentences are tried.
+const GREATEST_DROP: f32 = 15.0;
+/// Sentences on each side of a summary that show what the text shares with the source anyway.
+const BACKGROUND: usize = 5;
 /// Copied pieces that cover this share are better evidence than a summary would be.
 const EXPLAINED_SHARE: f32 = 0.9;
+
+/// Whether a passage explains its words so well that no summary is looked for there.
+pub(super) fn rules_out(passage: &Passage) -> bool {
+    let length = passage.here.len();
+    passage.kind == Kind::Summary
+        || length > LONGEST
+        || passage.score > EXPLAINED_SHARE && length > LONGEST / 8
+}
 
 /// What the source has of some suspicious words.
 #[derive(Clone, Copy, Default)]
@@ -52,14 +67,10 @@ impl Shared {
         }
     }
 
-    fn total(parts: &[Self]) -> Self {
-        parts.iter().fold(Self::default(), Self::plus)
-    }
-
     fn score(&self, parameters: &Parameters) -> f32 {
+        let missed = self.content_words - self.found;
         self.weight + PHRASE_WEIGHT * self.in_phrases
-            - parameters.summary_miss_cost * (2.0 * self.content_words - self.found)
-            + parameters.summary_miss_cost * self.content_words / 2.0
+            - parameters.summary_miss_cost * (missed + self.content_words / 2.0)
     }
 
     fn rates(&self) -> [f32; 4] {
@@ -81,7 +92,7 @@ pub(super) struct Surroundings<'a> {
     there: TokenSpan,
     /// Where each sentence starts, and the last ends.
     breaks: Vec<u32>,
-    sentences: Vec<Shared>,
+    sentences: Vec<OnceCell<Shared>>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -94,12 +105,16 @@ impl<'a> Surroundings<'a> {
         let there = seed.there.widened(REACH_THERE, pair.bounds.there);
         let here = seed.here.widened(REACH_HERE, pair.bounds.here);
         let breaks: Vec<u32> = sentence_breaks(pair.suspicious, here).collect();
-        let mut surroundings =
-            Self { pair, anchors, parameters, there, breaks, sentences: Vec::new() };
-        let sentences = surroundings.breaks.windows(2);
-        surroundings.sentences =
-            sentences.map(|ends| surroundings.shared(Span::new(ends[0], ends[1]))).collect();
-        surroundings
+        let sentences = vec![OnceCell::new(); breaks.len().saturating_sub(1)];
+        Self { pair, anchors, parameters, there, breaks, sentences }
+    }
+
+    fn sentence(&self, number: usize) -> &Shared {
+        self.sentences[number].get_or_init(|| self.shared(self.here((number, number + 1))))
+    }
+
+    fn total(&self, sentences: Range<usize>) -> Shared {
+        sentences.map(|number| self.sentence(number)).fold(Shared::default(), Shared::plus)
     }
 
     /// The log-odds that a summary has this word of the source, against any text having it.
@@ -151,17 +166,21 @@ impl<'a> Surroundings<'a> {
     /// The best run of sentences through the one that holds `position`, if it is strong enough.
     pub(super) fn best_run(&self, position: u32) -> Option<(usize, usize)> {
         let seed = self.breaks.partition_point(|&at| at <= position).checked_sub(1)?;
-        let own = self.sentences.get(seed)?.score(self.parameters);
-        let best_reach = |sentences: &mut dyn Iterator<Item = &Shared>| {
+        let own =
+            (seed < self.sentences.len()).then(|| self.sentence(seed).score(self.parameters))?;
+        let best_reach = |sentences: &mut dyn Iterator<Item = usize>| {
             let (mut sum, mut best) = (0.0, (0, 0.0));
-            for (count, sentence) in (1..).zip(sentences) {
-                sum += sentence.score(self.parameters);
+            for (count, number) in (1..).zip(sentences) {
+                sum += self.sentence(number).score(self.parameters);
                 best = if sum > best.1 { (count, sum) } else { best };
+                if sum < best.1 - GREATEST_DROP {
+                    break;
+                }
             }
             best
         };
-        let before = best_reach(&mut self.sentences[..seed].iter().rev());
-        let after = best_reach(&mut self.sentences[seed + 1..].iter());
+        let before = best_reach(&mut (0..seed).rev());
+        let after = best_reach(&mut (seed + 1..self.sentences.len()));
         (before.1 + own + after.1 >= self.parameters.weakest_summary)
             .then_some((seed - before.0, seed + 1 + after.0))
     }
@@ -176,16 +195,11 @@ impl<'a> Surroundings<'a> {
                 }
             };
             let moved = |cut| if is_start { (cut, run.1) } else { (run.0, cut) };
-            let score = |run: (usize, usize)| {
-                Shared::total(&self.sentences[run.0..run.1]).score(self.parameters)
-            };
+            let score = |run: (usize, usize)| self.total(run.0..run.1).score(self.parameters);
             let propose = |cut: usize| {
-                let before =
-                    |count| Shared::total(&self.sentences[cut.saturating_sub(count)..cut]).rates();
-                let after = |count: usize| {
-                    Shared::total(&self.sentences[cut..(cut + count).min(self.sentences.len())])
-                        .rates()
-                };
+                let before = |count| self.total(cut.saturating_sub(count)..cut).rates();
+                let after =
+                    |count: usize| self.total(cut..(cut + count).min(self.sentences.len())).rates();
                 let mut sides = [[before(1), before(3)], [after(1), after(3)]];
                 sides.rotate_left(usize::from(is_start));
                 let here = self.here(moved(cut));
@@ -242,9 +256,10 @@ impl<'a> Surroundings<'a> {
             return None;
         }
 
-        let inside = Shared::total(&self.sentences[run.0..run.1]);
-        let outside =
-            Shared::total(&self.sentences[..run.0]).plus(&Shared::total(&self.sentences[run.1..]));
+        let inside = self.total(run.0..run.1);
+        let outside = self
+            .total(run.0.saturating_sub(BACKGROUND)..run.0)
+            .plus(&self.total(run.1..self.sentences.len().min(run.1 + BACKGROUND)));
         let mut stems: Vec<_> = self
             .found(here)
             .map(|anchors| self.pair.suspicious.tokens()[anchors[0].here as usize].word.stem)
@@ -252,13 +267,9 @@ impl<'a> Surroundings<'a> {
         stems.sort_unstable();
         stems.dedup();
         let within = |chain: &&Chain| chain.area.there.overlap(there) > 0;
-        let chain_scores = || {
-            chains[chains::starting_in(chains, here)].iter().filter(within).map(|chain| chain.score)
-        };
-        let supported = self.sentences[run.0..run.1]
-            .iter()
-            .filter(|sentence| sentence.in_phrases > 0.0)
-            .count();
+        let chain_scores = || chains.iter().filter(within).map(|chain| chain.score);
+        let supported =
+            (run.0..run.1).filter(|&number| self.sentence(number).in_phrases > 0.0).count();
         let amounts = [
             inside.score(self.parameters) / 2.0,
             inside.in_phrases * 2.0,
