@@ -6,7 +6,7 @@ use std::path::Path;
 use quick_xml::events::{BytesStart, Event};
 use serde::Deserialize;
 
-use super::{Error, decode, file_name, files_ending, numbered_lines, read_text};
+use super::{Error, decode, file_name, files_ending, line_at, numbered_lines, read_text};
 use crate::text::{CharSpan, Span};
 
 /// A passage that a corpus labels or that a detector reports.
@@ -108,8 +108,7 @@ type Problem = Box<dyn std::error::Error>;
 fn parse_xml(path: &Path, text: &str) -> Result<Vec<Annotation>, Error> {
     let mut reader = quick_xml::Reader::from_str(text);
     read_documents(&mut reader).map_err(|problem| {
-        let read = text.bytes().take(reader.buffer_position() as usize);
-        Error::line(path, 1 + read.filter(|&byte| byte == b'\n').count(), problem)
+        Error::line(path, line_at(text, reader.buffer_position() as usize), problem)
     })
 }
 

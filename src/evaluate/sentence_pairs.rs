@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Error, files_ending, read_text};
+use super::{Error, files_ending, line_at, read_text};
 
 /// The most bytes in a sentence that is compared whole; the work grows with its square.
 pub const LONGEST_SENTENCE: usize = 20_000;
@@ -59,9 +59,11 @@ fn read_table(path: &Path) -> Result<Vec<SentencePair>, Error> {
     };
     let row = |record: csv::Result<csv::StringRecord>| {
         let record = record.map_err(|error| Error::unsuitable(path, error))?;
-        let line = record.position().map_or(0, |position| position.line() as usize);
-        pair(&record[label], [&record[first], &record[second]])
-            .map_err(|problem| Error::line(path, line, problem))
+        pair(&record[label], [&record[first], &record[second]]).map_err(|problem| {
+            // The reader's own line count lags by one where lines end in CRLF.
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            Error::line(path, line_at(&text, start + 1), problem)
+        })
     };
     reader.records().map(row).collect()
 }

@@ -35,10 +35,14 @@ fn every_method_and_segmentation_finds_a_copy_in_both_languages() {
         for (method, segments) in METHODS.iter().flat_map(|m| SEGMENTS.map(|s| (*m, s))) {
             let found = passages(&desk, COMPARE, &["--method", method, "--segments", segments]);
             assert_eq!(found.len(), 1, "{method} {segments}: {found:?}");
+            // A k-gram that mostly matches can reach two content words past each end.
             let passage = slice(&essay, &found[0]["offset"], &found[0]["length"]);
-            assert!(copied.contains(&passage), "{method} {segments}: {passage}");
-            assert!(passage.len() * 10 > copied.len() * 8, "{method} {segments}: {passage}");
-            assert_eq!(found[0]["kind"], "verbatim");
+            let words: Vec<_> = copied.split(' ').collect();
+            assert!(passage.contains(&words[2..words.len() - 2].join(" ")), "{method}: {passage}");
+            assert!(passage.split(' ').count() <= words.len() + 8, "{method}: {passage}");
+            if segments == "s2s" {
+                assert_eq!((&*passage, &found[0]["kind"]), (copied, &json!("verbatim")));
+            }
         }
     }
 }
