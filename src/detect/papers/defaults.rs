@@ -26,10 +26,10 @@ impl Published {
     /// Shenoy and Potey's classifier, with the built-in models.
     pub fn naive_bayes(segments: Segmentation) -> Self {
         let (probability, gap) = match segments {
-            Segmentation::W1g => (0.5, 50),
-            Segmentation::W3g => (0.5, 200),
-            Segmentation::W5g => (0.5, 200),
-            Segmentation::S2s => (0.5, 400),
+            Segmentation::W1g => (0.02, 50),
+            Segmentation::W3g => (0.5, 400),
+            Segmentation::W5g => (0.65, 600),
+            Segmentation::S2s => (0.35, 800),
         };
         Self { judge: Judge::NaiveBayes(Bayes { model: None, probability }), segments, gap }
     }
