@@ -84,11 +84,8 @@ impl CheckOptions {
     }
 
     /// `document` with what the flags say about it.
-    pub fn described(&self, mut document: Submission) -> Submission {
-        for (name, value) in [("author", &self.author), ("date", &self.date)] {
-            document.metadata.extend(value.clone().map(|value| (name.to_owned(), value)));
-        }
-        document
+    pub fn described(&self, document: Submission) -> Submission {
+        document.written(self.author.as_deref(), self.date.as_deref())
     }
 }
 

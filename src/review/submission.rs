@@ -80,6 +80,14 @@ impl Submission {
         joined
     }
 
+    /// The document with its `author` and `date`, where they are given.
+    pub fn written(mut self, author: Option<&str>, date: Option<&str>) -> Self {
+        for (name, value) in [("author", author), ("date", date)] {
+            self.metadata.extend(value.map(|value| (name.to_owned(), value.to_owned())));
+        }
+        self
+    }
+
     /// The id and text of each of its files, as an index would know them.
     pub(crate) fn identities(&self) -> Vec<(String, ContentHash)> {
         match self.parts.is_empty() {

@@ -169,6 +169,9 @@ impl Checker {
             if of_b.similarity() > of_a.similarity() { (of_b, of_a) } else { (of_a, of_b) };
         larger.scope =
             Scope::Peer { id: smaller.document.id.clone(), similarity: smaller.similarity() };
+        larger
+            .warnings
+            .extend(smaller.warnings.iter().map(|w| format!("The other submission: {w}")));
         Some(larger)
     }
 }

@@ -133,6 +133,11 @@ impl Checker {
     /// What must be said of a document, whatever it is checked against.
     fn warnings_about(&self, document: &Submission) -> Vec<String> {
         let mut warnings = [&document.reading.problems[..], &document.reading.disguises].concat();
+        if let pages @ 1.. = document.reading.ocr_pages.len() {
+            warnings.push(format!(
+                "Pages read by OCR, in which wrong letters can hide a match: {pages}."
+            ));
+        }
         let (words, needed) = (document.text().whole().len(), self.settings.min_words);
         if words < needed {
             warnings.push(format!(
