@@ -16,7 +16,7 @@ fn pairs_are_ranked_and_do_not_depend_on_order_or_names() {
     desk.write("twin.txt", prose(4, 5));
     desk.write("twin-2.txt", prose(4, 5));
     desk.write("own.txt", prose(5, 9));
-    let mut files = vec!["long.txt", "short.txt", "twin.txt", "twin-2.txt", "own.txt"];
+    let mut files = ["long.txt", "short.txt", "twin.txt", "twin-2.txt", "own.txt"];
     let pairs = desk.json(&[&["cohort"], &files[..]].concat());
     let ranked: Vec<_> =
         pairs.iter().map(|p| json!([names(p), p["similarity"], p["source_similarity"]])).collect();
