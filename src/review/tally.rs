@@ -179,10 +179,13 @@ fn add_totals(findings: &mut Findings, common: &Coverage) {
         let words = others.flat_map(Match::counted).collect::<Coverage>().words();
         findings.similarity_without.insert(label, findings.share(words));
     }
-    let common_words: u32 = common.spans().map(|span| counted.words_in(span)).sum();
-    if common_words > 0 {
-        let share = findings.share(counted.words() - common_words);
-        findings.similarity_without.insert(Label::Common, share);
+    if !common.is_empty() {
+        let others =
+            findings.matches.iter().filter(|found| !found.is_common).flat_map(Match::counted);
+        let words = others.flat_map(|span| common.outside(span)).collect::<Coverage>().words();
+        if words < counted.words() {
+            findings.similarity_without.insert(Label::Common, findings.share(words));
+        }
     }
 }
 
