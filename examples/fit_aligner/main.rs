@@ -27,7 +27,7 @@ const LABELLED: [(&str, f32); 10] = [
     ("books", 1.5),
     ("rewrite", 3.0),
     ("marathi", 2.0),
-    ("model-rewrites", 3.0),
+    ("model-rewrites", 4.0),
     ("spun", 0.5),
     ("one-sentence", 0.5),
     ("fragments", 0.7),

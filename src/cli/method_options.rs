@@ -27,6 +27,10 @@ pub struct MethodOptions {
     #[arg(long, value_name = "NAME", value_enum, default_value_t = MethodName::Align)]
     method: MethodName,
 
+    /// Match words by stem only, to see what synonyms add to the default method
+    #[arg(long, hide_short_help = true, conflicts_with = "method")]
+    no_synonyms: bool,
+
     /// What a paper's method compares: words, word 3- or 5-grams, or sentences [default: s2s]
     #[arg(long, value_parser = segmentation())]
     segments: Option<Segmentation>,
@@ -142,7 +146,12 @@ impl MethodOptions {
                 bail!("--segments and --gap are for a paper's method; choose one with --method")
             }
         };
-        Ok(Settings { method, retrieval: self.retrieval()?, min_words: self.min_words })
+        Ok(Settings {
+            method,
+            retrieval: self.retrieval()?,
+            min_words: self.min_words,
+            synonyms: !self.no_synonyms,
+        })
     }
 
     fn retrieval(&self) -> anyhow::Result<Retrieval> {

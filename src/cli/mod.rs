@@ -42,6 +42,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Add files and folders to an index, creating it if need be
     Ingest(ingest::Args),

@@ -6,6 +6,8 @@ mod evidence;
 pub mod papers;
 mod settings;
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 pub use evidence::{Evidence, WordMatch, evidence};
@@ -13,6 +15,8 @@ pub use settings::{Method, Retrieval, Settings};
 
 use crate::lexicon::Lexicon;
 use crate::text::{Text, TokenSpan};
+
+static NO_SYNONYMS: LazyLock<Lexicon> = LazyLock::new(Lexicon::empty);
 
 /// How a passage differs from its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,7 +53,7 @@ pub struct Detector<'a> {
 }
 
 enum Prepared<'a> {
-    Align(Box<align::Aligner<'a>>),
+    Align(align::Aligner<'a>),
     Published(Box<papers::Matcher<'a>>),
 }
 
@@ -57,7 +61,10 @@ impl<'a> Detector<'a> {
     /// Does the work on `suspicious` that all its comparisons share.
     pub fn new(suspicious: &'a Text, lexicon: &'a Lexicon, settings: &'a Settings) -> Self {
         let prepared = match &settings.method {
-            Method::Align => Prepared::Align(align::Aligner::new(suspicious, lexicon).into()),
+            Method::Align => {
+                let lexicon = if settings.synonyms { lexicon } else { &NO_SYNONYMS };
+                Prepared::Align(align::Aligner::new(suspicious, lexicon))
+            }
             Method::Published(method) => {
                 Prepared::Published(papers::Matcher::new(suspicious, lexicon, method).into())
             }

@@ -36,18 +36,26 @@ pub struct Settings {
     pub retrieval: Retrieval,
     /// Passages with fewer words in the suspicious text, stop words included, are dropped.
     pub min_words: u32,
+    /// Whether the default method matches words by meaning too, or only by stem.
+    pub synonyms: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::default(), retrieval: Retrieval::default(), min_words: 12 }
+        Self {
+            method: Method::default(),
+            retrieval: Retrieval::default(),
+            min_words: 12,
+            synonyms: true,
+        }
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.method {
-            Method::Align => write!(f, "align")?,
+            Method::Align if self.synonyms => write!(f, "align")?,
+            Method::Align => write!(f, "align without synonyms")?,
             Method::Published(method) => write!(f, "{method}")?,
         }
         write!(f, "; passages of at least {} words", self.min_words)?;

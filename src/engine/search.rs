@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::detect::{Detector, Passage, Settings};
-use crate::index::candidates::{Candidate, MOST_CHUNKS_A_WINDOW, candidates};
+use crate::detect::papers::ShingleSet;
+use crate::detect::{Detector, Passage, Retrieval, Settings};
+use crate::index::candidates::{
+    Candidate, Candidates, MOST_CHUNKS_A_WINDOW, candidates, sharing_shingles,
+};
 use crate::index::{Collection, ContentHash, Owner, Region, Result};
 use crate::lexicon::Lexicon;
 use crate::text::{Text, TokenSpan};
@@ -51,7 +54,10 @@ pub fn search(
     settings: &Settings,
     except: Option<ContentHash>,
 ) -> Result<Found> {
-    let candidates = candidates(collection, text, except)?;
+    let candidates = match settings.retrieval {
+        Retrieval::Local => candidates(collection, text, except)?,
+        Retrieval::Jaccard { threshold } => by_jaccard(collection, text, threshold, except)?,
+    };
     let analysis = Analysis { collection, text, detector: Detector::new(text, lexicon, settings) };
     let of_each_source = candidates.list.par_chunk_by(|a, b| a.content == b.content);
     let sources = of_each_source.filter_map(|candidates| analysis.source(candidates).transpose());
@@ -59,6 +65,27 @@ pub fn search(
         format!("A passage matches more than {MOST_CHUNKS_A_WINDOW} places in the index; only that many were examined.")
     });
     Ok(Found { sources: sources.collect::<Result<_>>()?, warnings: Vec::from_iter(capped) })
+}
+
+/// The 2010 paper's candidates. The index rules out most texts; the rest are loaded and measured.
+fn by_jaccard(
+    collection: &(impl Collection + ?Sized),
+    text: &Text,
+    threshold: f64,
+    except: Option<ContentHash>,
+) -> Result<Candidates> {
+    let ours = ShingleSet::of(text);
+    let mut list = Vec::new();
+    for candidate in sharing_shingles(collection, text, (threshold * ours.count() as f64) as usize)?
+    {
+        if Some(candidate.content) != except {
+            let source = collection.region(candidate.content, candidate.chunks.clone())?;
+            list.extend(
+                (ours.jaccard(&ShingleSet::of(&source.text)) >= threshold).then_some(candidate),
+            );
+        }
+    }
+    Ok(Candidates { list, is_capped: false })
 }
 
 struct Analysis<'a, C: ?Sized> {

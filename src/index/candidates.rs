@@ -1,9 +1,13 @@
 //! Which regions of a collection deserve the detailed analysis, against which part of the text.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::terms::{self, Clue, Term};
 use super::votes::votes;
-use super::{ContentHash, Place, Postings, Result};
+use super::{Address, ContentHash, Place, Postings, Result};
 use crate::text::{Text, TokenSpan};
 
 /// Chunks analysed for one window of a text. Only boilerplate comes near it, and a warning says so.
@@ -110,4 +114,39 @@ pub fn candidates(
         found.list[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
     }
     Ok(found)
+}
+
+/// Every stored text, whole, that may hold at least `least` of the shingles of `text`.
+pub fn sharing_shingles(
+    postings: &(impl Postings + ?Sized),
+    text: &Text,
+    least: usize,
+) -> Result<Vec<Candidate>> {
+    let shingles =
+        terms::occurrences(text.tokens()).into_iter().filter(|found| found.clue == Clue::Shingle);
+    let mut shingles: Vec<Term> = shingles.map(|found| found.term).collect();
+    shingles.sort_unstable();
+    // One term stands for every order of its stems, so each occurrence counts.
+    let (distinct, counts): (Vec<_>, Vec<_>) =
+        shingles.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).unzip();
+    let mut by_chunk = FxHashMap::<Address, usize>::default();
+    for (chunks, count) in postings.hits(&distinct, usize::MAX)?.iter().zip(counts) {
+        chunks
+            .into_iter()
+            .flatten()
+            .for_each(|&address| *by_chunk.entry(address).or_default() += count);
+    }
+    let mut by_text = BTreeMap::<_, usize>::new();
+    for (address, count) in by_chunk {
+        let place = postings.place(address)?;
+        *by_text.entry((place.content, place.chunk_count)).or_default() += count;
+    }
+    let whole = |((content, chunk_count), shared)| Candidate {
+        content,
+        chunks: 0..chunk_count,
+        chunk_count,
+        here: text.whole(),
+        score: shared as f32,
+    };
+    Ok(by_text.into_iter().filter(|&(_, shared)| shared >= least).map(whole).collect())
 }

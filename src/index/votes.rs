@@ -32,10 +32,10 @@ const COMMON_RUN: usize = 3;
 const STRONG: f32 = 34.0;
 
 /// A chunk with fewer than this is never analysed.
-const WEAK: f32 = 15.0;
+const WEAK: f32 = 14.5;
 
 /// Between the two, the best few of each window are.
-const RUNNERS_UP: usize = 2;
+const RUNNERS_UP: usize = 4;
 
 /// A chunk that one window voted for.
 #[derive(Clone, Copy, Debug)]

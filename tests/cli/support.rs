@@ -28,7 +28,10 @@ impl Desk {
 
     /// The binary, for a test that spawns it.
     pub fn process(&self, args: &[&str]) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_cribcheck"));
+        // The long runs of the crash tests use a release build.
+        let program = std::env::var_os("CRIBCHECK");
+        let mut command =
+            std::process::Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_cribcheck").into()));
         command.current_dir(self.0.path()).env_remove("CRIBCHECK_INDEX").args(args);
         command
     }

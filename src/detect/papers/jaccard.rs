@@ -19,6 +19,11 @@ impl ShingleSet {
         Self(stems.windows(3).map(|run| [run[0], run[1], run[2]]).collect())
     }
 
+    /// How many distinct shingles there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// The share of the two sets' shingles that both have; 0 if neither has any.
     pub fn jaccard(&self, other: &Self) -> f64 {
         let shared = self.0.intersection(&other.0).count();
