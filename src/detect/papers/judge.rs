@@ -120,7 +120,8 @@ impl Judge {
             }
             Self::Overlap => {
                 let lemma = |term: &Term| term.tag.lemma;
-                let is_same = pair.here.terms().map(lemma).eq(pair.there.terms().map(lemma));
+                let is_same = !pair.here.words().is_empty()
+                    && pair.here.terms().map(lemma).eq(pair.there.terms().map(lemma));
                 (f32::from(is_same), is_same)
             }
         }

@@ -63,13 +63,13 @@ impl<'a> Merger<'a> {
         });
         let is_near =
             |&other: &usize| segments[other].chars.distance(segments[number].chars) <= gap;
-        let before = (0..number).rev().take_while(is_near);
-        for other in before.chain((number..segments.len()).take_while(is_near)) {
-            if let Some(latest) = self.latest[other]
-                && latest.there.distance(there.chars) <= gap
-            {
-                group = self.unite(latest.group, group);
-            }
+        let recent =
+            |other: usize| self.latest[other].filter(|it| it.there.distance(there.chars) <= gap);
+        // The neighbours on one side are neighbours of each other, so the nearest stands for all.
+        let before = (0..number).rev().take_while(is_near).find_map(recent);
+        let after = (number..segments.len()).take_while(is_near).find_map(recent);
+        for neighbour in before.into_iter().chain(after) {
+            group = self.unite(neighbour.group, group);
         }
         self.latest[number] = Some(Latest { there: there.chars, group });
     }
