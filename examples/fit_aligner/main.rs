@@ -23,15 +23,15 @@ use crate::retrieval::Retrieval;
 
 /// Labelled corpora, and what each of their lessons weighs: more for the small ones.
 const LABELLED: [(&str, f32); 10] = [
-    ("pan13", 1.0),
+    ("pan13", 1.5),
     ("books", 1.5),
     ("rewrite", 3.0),
     ("marathi", 2.0),
-    ("model-rewrites", 4.0),
+    ("model-rewrites", 5.0),
     ("spun", 0.5),
     ("one-sentence", 0.5),
     ("fragments", 0.7),
-    ("patchwork", 0.7),
+    ("patchwork", 1.0),
     ("marathi-hard", 1.0),
 ];
 

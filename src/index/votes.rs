@@ -34,6 +34,9 @@ const STRONG: f32 = 34.0;
 /// A chunk with fewer than this is never analysed.
 const WEAK: f32 = 14.5;
 
+/// Except in a small collection, where chance gives fewer: this many times the log of its size.
+const WEAK_IF_SMALL: f32 = 1.7;
+
 /// Between the two, the best few of each window are.
 const RUNNERS_UP: usize = 4;
 
@@ -60,6 +63,7 @@ pub(super) fn votes(
     let common = Lookup::new(postings, &common, usize::MAX)?;
 
     let size = postings.chunk_count() as f32 + SMOOTHING_CHUNKS;
+    let weak = WEAK.min(WEAK_IF_SMALL * (postings.chunk_count() as f32).ln());
     let mut tallies = FxHashMap::<Address, Tally>::default();
     let mut votes = Vec::new();
     for start in (0..text.whole().end.saturating_sub(STRIDE).max(1)).step_by(STRIDE as usize) {
@@ -81,7 +85,7 @@ pub(super) fn votes(
 
         let scored =
             tallies.drain().map(|(address, tally)| Vote { address, window, score: tally.score });
-        let mut ranked: Vec<Vote> = scored.filter(|vote| vote.score >= WEAK).collect();
+        let mut ranked: Vec<Vote> = scored.filter(|vote| vote.score >= weak).collect();
         ranked.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         let (mut taken, mut last_score) = (0, f32::MAX);
         for vote in ranked {

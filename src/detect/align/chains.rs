@@ -68,7 +68,7 @@ pub(super) fn find(anchors: &[Anchor], there: TokenSpan, parameters: &Parameters
         path.clear();
         while used.get(at) == Some(&false) {
             used[at] = true;
-            path.push(anchors[at]);
+            path.push(at);
             at = steps[at].previous as usize;
             let before = steps.get(at).map_or(0.0, |step| step.score);
             if before < lowest {
@@ -77,11 +77,48 @@ pub(super) fn find(anchors: &[Anchor], there: TokenSpan, parameters: &Parameters
         }
         let score = steps[end].score - lowest;
         if score >= weakest {
-            chains.extend(Chain::of(path[..length].iter().rev().copied().collect(), score));
+            path.truncate(length);
+            path.reverse();
+            let pieces = firm_pieces(&path, anchors, &steps, parameters);
+            if pieces.iter().any(|piece| piece.score >= parameters.firm_chain) {
+                chains.extend(pieces);
+            } else {
+                chains.extend(Chain::of(path.iter().map(|&at| anchors[at]).collect(), score));
+            }
         }
     }
     chains.sort_by_key(|chain| chain.area.here);
     chains
+}
+
+/// The parts of a path that hold when unmatched words cost more. A path is found leniently, so that
+/// a deep rewrite has one; but where there are firm parts, what trails from them is mostly chance.
+fn firm_pieces(
+    path: &[usize],
+    anchors: &[Anchor],
+    steps: &[Step],
+    parameters: &Parameters,
+) -> Vec<Chain> {
+    let mut pieces = Vec::new();
+    let mut close = |part: &[usize], score: f32| {
+        if score >= parameters.weakest_chain {
+            pieces.extend(Chain::of(part.iter().map(|&at| anchors[at]).collect(), score));
+        }
+    };
+    let opening = |at: usize| anchors[at].weight - parameters.opening_cost;
+    let (mut first, mut score, mut peak) = (0, opening(path[0]), (1, opening(path[0])));
+    for (place, &[before, at]) in (1..).zip(path.array_windows()) {
+        let skipped = (anchors[at].rank - anchors[before].rank).saturating_sub(1) as f32;
+        score += steps[at].score - steps[before].score - parameters.firm_skip_cost * skipped;
+        if score < opening(at) || score < peak.1 - parameters.firm_drop {
+            close(&path[first..peak.0], peak.1);
+            (first, score, peak) = (place, opening(at), (place + 1, opening(at)));
+        } else if score > peak.1 {
+            peak = (place + 1, score);
+        }
+    }
+    close(&path[first..peak.0], peak.1);
+    pieces
 }
 
 fn area_of(anchor: &Anchor) -> Area {

@@ -27,6 +27,12 @@ pub struct Parameters {
     pub longest_step: f32,
     /// How far a chain's score may fall from its peak before the chain ends.
     pub greatest_drop: f32,
+    /// What an unmatched content word costs besides, in a chain that is firm.
+    pub firm_skip_cost: f32,
+    /// How far a firm chain's score may fall: less parts two copies with honest words between.
+    pub firm_drop: f32,
+    /// A chain with a firm part of this score is cut down to its firm parts.
+    pub firm_chain: f32,
     /// The longest step backwards in the source.
     pub longest_step_back: f32,
     /// The weakest chain that can be joined to another.
@@ -75,6 +81,9 @@ impl Default for Parameters {
             backward_cost: 0.5,
             longest_step: 32.0,
             greatest_drop: 25.0,
+            firm_skip_cost: 0.45,
+            firm_drop: 8.0,
+            firm_chain: 18.0,
             longest_step_back: 24.0,
             weakest_chain: 7.0,
             weakest_seed: 7.0,
