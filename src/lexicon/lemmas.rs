@@ -84,7 +84,7 @@ impl Lexicon {
         }
         for entry in self.entries(form) {
             if let Meaning::FormOf(lemma) = entry.meaning {
-                self.each_entry(lemma, entry.parts, &mut visit);
+                self.each_entry(&String::from_utf8_lossy(lemma), entry.parts, &mut visit);
             }
         }
     }
@@ -111,13 +111,13 @@ impl Lexicon {
     }
 
     fn each_entry(&self, lemma: &str, parts: Parts, visit: &mut impl FnMut(&Match)) {
-        for entry in self.entries(lemma) {
+        self.entries(lemma).for_each(|entry| {
             if let (Some(parts), Meaning::Senses(senses)) =
                 (parts.shared_with(entry.parts), entry.meaning)
             {
                 visit(&Match { lemma, parts, uses: entry.uses, senses });
             }
-        }
+        });
     }
 }
 

@@ -135,7 +135,8 @@ impl Lexicon {
 
     fn entries<'a>(&'a self, word: &'a str) -> impl Iterator<Item = Entry<'a>> {
         let hash = table::hash(word);
-        self.positioned_tables().flat_map(move |(table, at)| table.entries(word, hash, at))
+        let tables = self.positioned_tables().filter(|(table, _)| table.may_have(word));
+        tables.flat_map(move |(table, at)| table.entries(word, hash, at))
     }
 }
 

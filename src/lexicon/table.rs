@@ -27,6 +27,8 @@ pub(super) const CHECKSUM_BYTES: usize = 8;
 pub(super) const HEADER_BYTES: usize = CHECKSUM_BYTES + 12;
 pub(super) const IRREGULAR: u8 = 0x80;
 
+static WORDNET: &[u8] = include_bytes!("../../data/wordnet-words.table");
+
 /// Words with their synsets, and synsets with their hypernyms.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Table(pub(super) Cow<'static, [u8]>);
@@ -43,7 +45,7 @@ pub(super) struct Entry<'a> {
 pub(super) enum Meaning<'a> {
     Senses(Senses<'a>),
     /// The word is an irregular form of this lemma.
-    FormOf(&'a str),
+    FormOf(&'a [u8]),
 }
 
 #[derive(Clone)]
@@ -84,7 +86,7 @@ impl Table {
     /// The tables that ship in the binary: English words, English hypernyms and Marathi words.
     pub fn builtin() -> Vec<Self> {
         let tables: [&'static [u8]; 3] = [
-            include_bytes!("../../data/wordnet-words.table"),
+            WORDNET,
             include_bytes!("../../data/wordnet-hypernyms.table"),
             include_bytes!("../../data/marathi-synonyms.table"),
         ];
@@ -99,6 +101,12 @@ impl Table {
     /// Whether it has any word. Without one it serves only [`Lexicon::ancestry`](super::Lexicon).
     pub fn has_words(&self) -> bool {
         self.entries_start() < self.0.len()
+    }
+
+    /// Whether it is worth searching for `word`. Princeton's table is large, and all ASCII.
+    pub(super) fn may_have(&self, word: &str) -> bool {
+        self.has_words()
+            && (word.is_ascii() || self.0[..CHECKSUM_BYTES] != WORDNET[..CHECKSUM_BYTES])
     }
 
     /// The table cut into pages, for a store to keep under their numbers, counted from 0.
@@ -169,7 +177,7 @@ fn read_entries(mut bytes: &[u8], position: u8) -> impl Iterator<Item = Entry<'_
         bytes = rest;
         let meaning = match flags & IRREGULAR {
             0 => Meaning::Senses(Senses { stored: payload.as_chunks().0.iter(), position }),
-            _ => Meaning::FormOf(str::from_utf8(payload).ok()?),
+            _ => Meaning::FormOf(payload),
         };
         let (parts, uses) = (Parts(flags & !IRREGULAR), u16::from_le_bytes([low, high]));
         Some(Entry { word, parts, uses, meaning })

@@ -21,15 +21,20 @@ fn is_mark(c: char) -> bool {
     matches!(c, '\u{900}'..='\u{903}' | NUKTA | 'ा'..=VIRAMA)
 }
 
-/// How many written syllables `word` has; other scripts count one a letter.
+/// How many written syllables `word` has, up to the three that any rule asks for. Other scripts
+/// count one a letter.
 pub(super) fn syllables(word: &str) -> usize {
     let mut previous = ' ';
-    word.chars().filter(|&c| std::mem::replace(&mut previous, c) != VIRAMA && !is_mark(c)).count()
+    let starts_one = |&c: &char| std::mem::replace(&mut previous, c) != VIRAMA && !is_mark(c);
+    word.chars().filter(starts_one).take(3).count()
 }
 
 /// `spelling` with digits in ASCII and each look-alike sequence in one encoding, which NFKC leaves
 /// as it is. Joiners are dropped, once they have told eyelash ra from the ordinary one.
 pub(super) fn unify(spelling: &str) -> String {
+    if is_unified(spelling) {
+        return spelling.to_owned();
+    }
     let mut unified = String::with_capacity(spelling.len());
     for c in spelling.chars() {
         match c {
@@ -58,6 +63,17 @@ pub(super) fn unify(spelling: &str) -> String {
             .collect();
     }
     unified
+}
+
+/// Whether `word` has only ordinary letters and marks, each mark where it belongs, as most do.
+fn is_unified(word: &str) -> bool {
+    let mut last = ' ';
+    word.chars().all(|c| match (std::mem::replace(&mut last, c), c) {
+        (_, 'ऱ' | 'ऍ') => false,
+        (_, 'अ'..='ह') | ('क'..='ह', 'ा'..=VIRAMA) => true,
+        (before, ANUSVARA) => matches!(before, 'अ'..='ए' | 'क'..='ह' | 'ा'..='ृ' | 'े' | 'ो'),
+        _ => false,
+    })
 }
 
 /// Marks that were typed in the wrong order are drawn in the same place.

@@ -4,6 +4,7 @@
 //! घर-ां-मध्ये-ही. A verb is a root and an ending, which may take the same suffixes. Rules work on
 //! words whose long vowels have been shortened, and the word lists in `data/` are shortened to match.
 
+mod endings;
 mod lemmas;
 mod suffixes;
 mod verbs;

@@ -3,9 +3,8 @@
 use std::iter;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use crate::text::devanagari::{ANUSVARA, VIRAMA, is_devanagari, shorten_vowels, syllables};
+use super::endings::Endings;
+use crate::text::devanagari::{ANUSVARA, VIRAMA, is_devanagari, syllables};
 
 /// What must stand before a suffix. The shorter it is, the more words end that way by chance.
 #[derive(Clone, Copy)]
@@ -43,17 +42,10 @@ const SHORT_BASES: &[&str] = &["त्या", "त्यां", "या", "य
 /// घरा-च्या-बाहेर-च्या-साठी-च has five. The limit keeps a made-up word from taking long.
 const MOST_SUFFIXES: usize = 6;
 
-const LONGEST_SUFFIX: usize = "भोवतालच्या".len();
-
-static TABLE: LazyLock<FxHashMap<String, After>> = LazyLock::new(|| {
-    let each = |&(after, list): &(After, &'static str)| {
-        list.split_ascii_whitespace().map(move |suffix| (shorten_vowels(suffix), after))
-    };
-    SUFFIXES.iter().flat_map(each).collect()
-});
+static TABLE: LazyLock<Endings<After>> = LazyLock::new(|| Endings::new(SUFFIXES.iter().copied()));
 
 pub(super) fn is_suffix(word: &str) -> bool {
-    TABLE.contains_key(word)
+    TABLE.of(word).next().is_some_and(|(base, ..)| base.is_empty())
 }
 
 /// Whether a shortened suffix only adds emphasis: "even", "also".
@@ -66,24 +58,15 @@ pub(super) fn bases(word: &str) -> impl Iterator<Item = &str> {
     let (mut last, mut is_oblique) = (None::<&str>, false);
     iter::from_fn(move || {
         let Some(whole) = last else { return Some(*last.insert(word)) };
-        let (base, suffix) = cuts(whole, LONGEST_SUFFIX).find(|&(base, suffix)| {
-            TABLE.get(suffix).is_some_and(|after| {
-                // Only a clitic follows a case ending, so सैन्यदलाशी is not सैन्यद-ला-शी.
-                let takes_more =
-                    matches!(after, After::Anything) || ["तल्या", "वर"].contains(&suffix);
-                (takes_more || !is_oblique) && after.fits(base)
-            })
+        let (base, suffix, _) = TABLE.of(whole).find(|&(base, suffix, after)| {
+            // Only a clitic follows a case ending, so सैन्यदलाशी is not सैन्यद-ला-शी.
+            let takes_more = matches!(after, After::Anything) || ["तल्या", "वर"].contains(&suffix);
+            (takes_more || !is_oblique) && after.fits(base)
         })?;
         is_oblique |= !is_clitic(suffix);
         Some(*last.insert(base))
     })
     .take(1 + MOST_SUFFIXES)
-}
-
-/// Each way to cut `word` in two with at most `longest` bytes after the cut, longest ending first.
-pub(super) fn cuts(word: &str, longest: usize) -> impl Iterator<Item = (&str, &str)> {
-    (word.len().saturating_sub(longest).max(1)..word.len())
-        .filter_map(|at| word.split_at_checked(at))
 }
 
 impl After {

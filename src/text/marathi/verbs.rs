@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::suffixes::cuts;
+use super::endings::Endings;
 use super::{Words, words};
-use crate::text::devanagari::{VIRAMA, shorten_vowels, syllables};
+use crate::text::devanagari::{VIRAMA, syllables};
 
 static ROOTS: Words = LazyLock::new(|| words(include_str!("../../../data/marathi-verbs.txt")));
 
@@ -32,8 +30,6 @@ const ENDINGS: &[(Ending, bool, &str)] = &[
     (Ending::Fused, false, "ावा ावी ावे ावं ाव्या ावेत ावीत ाव्यात ावया"),
     (Ending::Fused, true, "ायचा ायची ायचे ायचं ायचो ायच्या ायला ायचंय"),
 ];
-
-const LONGEST_ENDING: usize = "ेपर्यंत".len();
 
 /// A stem, shortened, the endings that it takes, and its root.
 const IRREGULAR: &[(&str, Ending, &str)] = &[
@@ -75,11 +71,8 @@ const IRREGULAR: &[(&str, Ending, &str)] = &[
     ("रहा", Ending::Plain, "राह"),
 ];
 
-static TABLE: LazyLock<FxHashMap<String, (Ending, bool)>> = LazyLock::new(|| {
-    let each = |&(kind, is_sure, list): &(Ending, bool, &'static str)| {
-        list.split_ascii_whitespace().map(move |ending| (shorten_vowels(ending), (kind, is_sure)))
-    };
-    ENDINGS.iter().flat_map(each).collect()
+static TABLE: LazyLock<Endings<(Ending, bool)>> = LazyLock::new(|| {
+    Endings::new(ENDINGS.iter().map(|&(kind, is_sure, list)| ((kind, is_sure), list)))
 });
 
 /// The root of a shortened verb form, if the root is known or only verbs have the ending.
@@ -96,9 +89,8 @@ pub(super) fn root(form: &str) -> Option<&str> {
 
 /// Each root that a shortened form could have, and whether only verbs have the ending.
 pub(super) fn possible_roots(form: &str) -> impl Iterator<Item = (&str, bool)> {
-    cuts(form, LONGEST_ENDING).filter_map(|(stem, ending)| {
-        let &(kind, is_sure) = TABLE.get(ending)?;
-        if let Some((.., root)) = IRREGULAR.iter().find(|row| (row.0, row.1) == (stem, kind)) {
+    TABLE.of(form).filter_map(|(stem, _, (kind, is_sure))| {
+        if let Some((.., root)) = IRREGULAR.iter().find(|row| row.1 == kind && row.0 == stem) {
             return Some((*root, is_sure));
         }
         // पाहिले and वाढविणे have a linking vowel.
