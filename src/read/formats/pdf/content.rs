@@ -271,7 +271,7 @@ impl<'a> Painter<'a> {
             };
             let Some(font) = &state.font else {
                 // Counted as unmapped, so that the page is judged garbled and not blank.
-                let text = &"\u{fffd}".repeat(string.len());
+                let text = &font::UNMAPPED.repeat(string.len());
                 self.visible.add(Placed { text, x: start, width: 0.0, y, size, angle });
                 continue;
             };

@@ -29,6 +29,7 @@ pub(super) fn write(pages: Vec<Page>, draft: &mut Draft) {
             page.lines.drain(..).partition(|line| line.angle == angle);
         let notes = take_notes(&mut lines, &page, body_size, is_note_open);
         is_note_open = notes.last().is_some_and(is_unfinished);
+        let margin_notes = take_margin_notes(&mut lines);
         let floats = match &previous {
             Some(previous) if is_unfinished(previous) => take_floats(&mut lines, previous),
             _ => Vec::new(),
@@ -38,7 +39,8 @@ pub(super) fn write(pages: Vec<Page>, draft: &mut Draft) {
         }
         write_lines(&lines, draft);
         previous = lines.pop().or(previous);
-        for aside in [notes, floats, turned].iter().filter(|aside| !aside.is_empty()) {
+        for aside in [notes, margin_notes, floats, turned].iter().filter(|aside| !aside.is_empty())
+        {
             draft.begin_note();
             write_lines(aside, draft);
             draft.end_note();
@@ -83,6 +85,10 @@ fn is_unfinished(line: &Line) -> bool {
         .ends_with(|c: char| c.is_alphabetic() || matches!(c, ',' | '-' | '\u{ad}' | '‐'))
 }
 
+fn is_smaller(size: f32, than: f32) -> bool {
+    size < than && !is_same_size(size, than)
+}
+
 fn is_same_size(a: f32, b: f32) -> bool {
     (a - b).abs() <= SAME_SIZE * a.max(b)
 }
@@ -90,7 +96,7 @@ fn is_same_size(a: f32, b: f32) -> bool {
 /// Takes out each run of small lines that has no body text below it, if it answers to one of the
 /// page's marks or carries on the last page's note.
 fn take_notes(lines: &mut Vec<Line>, page: &Page, body_size: f32, is_open: bool) -> Vec<Line> {
-    let is_small = |line: &Line| line.size < body_size && !is_same_size(line.size, body_size);
+    let is_small = |line: &Line| is_smaller(line.size, body_size);
     if page.marks.is_empty() && !is_open || lines.iter().all(is_small) {
         return Vec::new();
     }
@@ -114,6 +120,23 @@ fn take_notes(lines: &mut Vec<Line>, page: &Page, body_size: f32, is_open: bool)
     let mut notes: Vec<Line> = lines.extract_if(.., |_| is_note.next() == Some(true)).collect();
     for note in &mut notes {
         note.text.drain(..page.note_label(note).unwrap_or(0));
+    }
+    notes
+}
+
+/// Takes out small lines that were drawn between two lines of one sentence, but stand elsewhere.
+fn take_margin_notes(lines: &mut Vec<Line>) -> Vec<Line> {
+    let (mut notes, mut index) = (Vec::new(), 0);
+    while let Some((above, rest)) = lines[index..].split_first() {
+        let count = rest.iter().take_while(|line| is_smaller(line.size, above.size)).count();
+        index += 1;
+        if let Some(below) = rest.get(count)
+            && (0.8..2.5).contains(&((above.y - below.y) / above.size))
+            && rest[..count].iter().all(|note| note.left > above.right || note.right < above.left)
+            && runs_on(above, below)
+        {
+            notes.extend(lines.drain(index..index + count));
+        }
     }
     notes
 }

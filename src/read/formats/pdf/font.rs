@@ -3,11 +3,16 @@
 use std::cell::OnceCell;
 
 use pdf_oxide::fonts::{Encoding, FontInfo};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::read::legibility::{is_devanagari, legacy_family};
 
+/// The text of a glyph with no known meaning.
+pub(super) const UNMAPPED: &str = "\u{fffd}";
+
 pub(super) struct Font {
     info: FontInfo,
+    by_encoding: OnceCell<FontInfo>,
     code_bytes: usize,
     /// The height of the letters at size 1. Bitmap fonts from TeX are far from 1.
     pub em: f32,
@@ -34,6 +39,7 @@ impl Font {
         let mean = widths.clone().sum::<f32>() / widths.count().max(1) as f32;
         let em = 2.0 * mean * info.font_matrix_a.abs();
         Self {
+            by_encoding: OnceCell::new(),
             code_bytes,
             em: if info.subtype == "Type3" && em > 0.0 && !(0.3..3.0).contains(&em) {
                 em
@@ -55,9 +61,21 @@ impl Font {
         })
     }
 
+    /// Ghostscript's Unicode maps leave out ligatures, which the font's encoding still names.
+    fn by_encoding(&self) -> Option<&FontInfo> {
+        let unmapped = || FontInfo {
+            to_unicode: None,
+            type0_unicode_memo: Default::default(),
+            ..self.info.clone()
+        };
+        (self.code_bytes == 1).then(|| self.by_encoding.get_or_init(unmapped))
+    }
+
     fn glyph(&self, code: u16) -> Glyph {
-        let text = self.info.char_to_unicode(code.into()).unwrap_or_else(|| "\u{fffd}".into());
-        let text = clean(&text);
+        let mapped =
+            |info: &FontInfo| info.char_to_unicode(code.into()).filter(|text| text != UNMAPPED);
+        let text = mapped(&self.info).or_else(|| mapped(self.by_encoding()?));
+        let text = clean(text.as_deref().unwrap_or(UNMAPPED));
         Glyph {
             width: self.info.get_glyph_width(code) * self.info.font_matrix_a,
             is_code_32: code == 32 && self.code_bytes == 1,
@@ -69,13 +87,11 @@ impl Font {
 
 /// One kind of space, no control characters, and ligatures as their letters.
 pub(super) fn clean(text: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-
     let mut cleaned = String::new();
     for c in text.chars() {
         match c {
             _ if c.is_whitespace() => cleaned.push(' '),
-            _ if c.is_control() => cleaned.push('\u{fffd}'),
+            _ if c.is_control() => cleaned.push_str(UNMAPPED),
             'ﬀ'..='ﬆ' => cleaned.extend(c.nfkc()),
             _ => cleaned.push(c),
         }

@@ -17,6 +17,9 @@ const MARGIN: f32 = 0.09;
 /// A step between rows of this many times the next one sets them apart from the body.
 const SET_APART: f32 = 1.3;
 
+/// Points within which lines stand in one row.
+const ROW: f32 = 3.0;
+
 /// Points that one header's height may vary by, as it does in scans.
 const DRIFT: f32 = 8.0;
 
@@ -27,7 +30,7 @@ const REACH: usize = 2;
 struct Candidate {
     line: usize,
     y: f32,
-    is_top: bool,
+    is_topmost: bool,
     /// Its text without its digits.
     wording: String,
     /// Its first and last number.
@@ -46,18 +49,25 @@ pub(super) fn remove(pages: &mut [Page]) {
     let mut bands: FxHashMap<i32, usize> = FxHashMap::default();
     for (page, found) in candidates.iter().enumerate() {
         for candidate in found {
-            let repeats = |(other, twin)| candidate.repeats(twin, other as i64 - page as i64);
-            if candidate.is_page_number() || nearby(page).any(repeats) {
+            let twins = |test: fn(&Candidate, &Candidate, i64) -> bool| {
+                nearby(page)
+                    .filter(|&(other, twin)| test(candidate, twin, other as i64 - page as i64))
+                    .count()
+            };
+            if candidate.is_page_number()
+                || twins(Candidate::repeats) > 0
+                || twins(Candidate::counts_pages) > 1
+            {
                 repeated.insert((page, candidate.line));
                 *bands.entry(candidate.y.round() as i32).or_default() +=
-                    usize::from(candidate.is_top);
+                    usize::from(candidate.is_topmost);
             }
         }
     }
     // A header that names the section may never repeat, but it stands where the others do.
     let is_in_band = |candidate: &Candidate| {
         let count = bands.get(&(candidate.y.round() as i32)).copied().unwrap_or(0);
-        candidate.is_top && count >= 3.max(candidates.len() / 2)
+        candidate.is_topmost && count >= 3.max(candidates.len() / 2)
     };
     for (number, (page, found)) in pages.iter_mut().zip(&candidates).enumerate() {
         for candidate in found {
@@ -70,13 +80,13 @@ pub(super) fn remove(pages: &mut [Page]) {
 }
 
 impl Candidate {
-    fn new(index: usize, line: &Line, is_top: bool) -> Self {
+    fn new(index: usize, line: &Line, is_topmost: bool) -> Self {
         let mut numbers = line.text.split(|c: char| !c.is_numeric()).filter_map(number);
         let first = numbers.next();
         Self {
             line: index,
             y: line.y,
-            is_top,
+            is_topmost,
             wording: line.text.replace(|c: char| c.is_numeric() || c.is_whitespace(), ""),
             numbers: [first, numbers.next_back().or(first)],
         }
@@ -84,11 +94,20 @@ impl Candidate {
 
     /// Whether `twin`, on the page `distance` later, is the same but for the page's number.
     fn repeats(&self, twin: &Self, distance: i64) -> bool {
-        let steps = || (0..2).map(|end| Some(twin.numbers[end]? - self.numbers[end]?));
-        let is_same = self.wording == twin.wording
-            && steps().all(|step| step.is_none_or(|step| step == 0 || step == distance));
-        let counts_pages = self.is_top && steps().any(|step| step == Some(distance));
-        (self.y - twin.y).abs() < DRIFT && (is_same || counts_pages)
+        (self.y - twin.y).abs() < DRIFT
+            && self.wording == twin.wording
+            && self.steps(twin).all(|step| step.is_none_or(|step| step == 0 || step == distance))
+    }
+
+    /// Whether both lines top their pages and carry their numbers, whatever else they say.
+    fn counts_pages(&self, twin: &Self, distance: i64) -> bool {
+        self.is_topmost
+            && (self.y - twin.y).abs() < DRIFT
+            && self.steps(twin).any(|step| step == Some(distance))
+    }
+
+    fn steps(&self, twin: &Self) -> impl Iterator<Item = Option<i64>> {
+        (0..2).map(|end| Some(twin.numbers[end]? - self.numbers[end]?))
     }
 
     fn is_page_number(&self) -> bool {
@@ -119,21 +138,18 @@ fn candidates(page: &Page) -> Vec<Candidate> {
         page.lines.iter().enumerate().partition(|(_, line)| line.angle == angle);
     let mut rows: Vec<f32> = upright.iter().map(|(_, line)| line.y).collect();
     rows.sort_by(f32::total_cmp);
-    rows.dedup_by(|a, b| (*a - *b).abs() < 3.0);
+    rows.dedup_by(|a, b| (*a - *b).abs() < ROW);
     let (bottom, top) = page.edges;
     let margin = MARGIN * (top - bottom);
     let footer = edge(&rows, |y| y < bottom + margin, |y| y < bottom + 3.0 * margin);
     rows.reverse();
     let header = edge(&rows, |y| y > top - margin, |y| y > top - 3.0 * margin);
     let at_edge = upright.into_iter().filter_map(|(index, line)| {
-        let is_top = header.is_some_and(|y| line.y > y - 3.0);
-        (is_top || footer.is_some_and(|y| line.y < y + 3.0))
-            .then(|| Candidate::new(index, line, is_top))
-    });
-    let at_edge = at_edge.filter(|found| {
-        found.is_top
-            || found.wording.is_empty()
-            || page.note_label(&page.lines[found.line]).is_none()
+        let is_note = || line.text.contains(char::is_alphabetic) && page.note_label(line).is_some();
+        let is_footer = footer.is_some_and(|y| line.y < y + ROW) && !is_note();
+        let is_header = header.is_some_and(|y| line.y > y - ROW);
+        (is_header || is_footer)
+            .then(|| Candidate::new(index, line, is_header && line.y > rows[0] - ROW))
     });
     let watermarks = turned.into_iter().take(EDGE_ROWS);
     at_edge
