@@ -166,8 +166,7 @@ fn open_stream(
     options: &Arc<Options>,
 ) -> Result<Inputs, Error> {
     let mut rest = BufReader::new(stream);
-    let mut first_line = Vec::new();
-    rest.by_ref().take(options.limits.file_bytes).read_until(b'\n', &mut first_line)?;
+    let first_line = records::read_line(&mut rest, options.limits.file_bytes)?.unwrap_or_default();
     let is_records = records::is_record(&first_line);
     let whole = Cursor::new(first_line).chain(rest);
     if is_records {

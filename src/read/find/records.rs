@@ -1,6 +1,6 @@
 //! JSON Lines: a document a line, as `{"id": ..., "text": ..., "metadata": {...}}`.
 
-use std::io::{BufRead, Cursor, Read};
+use std::io::{self, BufRead, Cursor};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -48,12 +48,11 @@ impl<R: BufRead> Records<R> {
     fn next_line(&mut self) -> Result<Option<Vec<u8>>, Error> {
         let limit = self.options.limits.file_bytes;
         while let Some(mut lines) = self.lines.take() {
-            let mut line = Vec::new();
-            if lines.by_ref().take(limit).read_until(b'\n', &mut line)? == 0 {
+            let Some(line) = read_line(&mut lines, limit)? else {
                 return if self.has_given { Ok(None) } else { Err(Error::Empty) };
-            }
+            };
             self.line_number += 1;
-            if line.len() as u64 == limit {
+            if line.len() as u64 > limit {
                 return Err(Error::too_large(&format!("line {}", self.line_number), limit));
             }
             self.lines = Some(lines);
@@ -71,7 +70,7 @@ impl<R: BufRead> Records<R> {
             return Err(Error::Record("the record has no \"text\" string".into()));
         };
         let id = match take(&mut fields, "id") {
-            Some(Value::String(id)) if !id.trim().is_empty() => id,
+            Some(Value::String(id)) if !id.trim().is_empty() => id.trim().into(),
             Some(Value::Number(id)) => id.to_string(),
             None | Some(Value::Null | Value::String(_)) => place.into(),
             Some(_) => return Err(Error::Record("\"id\" must be a string or a number".into())),
@@ -100,6 +99,25 @@ impl<R: BufRead> Iterator for Records<R> {
     }
 }
 
+/// The next line, which may end in LF, CRLF or CR. Reading stops soon after `limit` bytes.
+pub(super) fn read_line(lines: &mut impl BufRead, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    while line.len() as u64 <= limit && !matches!(line.last(), Some(b'\n' | b'\r')) {
+        let buffered = lines.fill_buf()?;
+        let length = memchr::memchr2(b'\n', b'\r', buffered).map_or(buffered.len(), |end| end + 1);
+        if length == 0 {
+            break;
+        }
+        line.extend(&buffered[..length]);
+        lines.consume(length);
+    }
+    if line.ends_with(b"\r") && lines.fill_buf()?.starts_with(b"\n") {
+        line.push(b'\n');
+        lines.consume(1);
+    }
+    Ok((!line.is_empty()).then_some(line))
+}
+
 fn fields(line: Vec<u8>) -> Result<Map<String, Value>, Error> {
     serde_json::from_str(&decode(line)?).map_err(|error| {
         let column = error.column();
@@ -117,7 +135,7 @@ fn take(fields: &mut Map<String, Value>, name: &str) -> Option<Value> {
 fn metadata(fields: Map<String, Value>) -> Metadata {
     fn spell(value: Value) -> String {
         match value {
-            Value::String(text) => text,
+            Value::String(text) => text.trim().into(),
             Value::Array(values) => values.into_iter().map(spell).collect::<Vec<_>>().join("; "),
             other => other.to_string(),
         }

@@ -14,6 +14,8 @@ pub(super) mod pdf;
 pub(super) mod plain;
 mod rtf;
 mod style;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! A page's operators into placed glyphs.
+//! A page's operators, followed through its forms and annotations.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -10,55 +10,32 @@ use pdf_oxide::optional_content::decode_pdf_text_string;
 use rustc_hash::FxHashMap;
 
 use super::Page;
+use super::canvas::{Canvas, State};
 use super::file::File;
 use super::font::{self, Font};
 use super::geometry::{Area, Matrix, number, numbers};
-use super::lines::{Lines, Placed};
-use super::paint::{Fill, Paint};
-use crate::read::formats::style::TINY_POINTS;
 
 /// Past this, pdf_oxide's quick parser skips state that it cannot see to matter.
 const QUICKLY_PARSED_BYTES: usize = 256 * 1024;
-
-/// A page with fewer bytes of text may be a scan, so its drawings are looked at.
-const SPARSE_BYTES: usize = 400;
 
 /// Forms inside one another; honest files have a handful.
 const DEEPEST_FORM: usize = 24;
 
 pub(super) fn read_page(file: &File, index: usize) -> Result<Page> {
     let page = file.document.get_page(index)?;
-    let operators = file.document.get_page_content_data(index)?;
+    let operators = file.contents(&page)?;
     let (left, bottom, right, top) =
         file.document.get_page_media_box(index).unwrap_or((0.0, 0.0, 612.0, 792.0));
-    let read = |is_thorough| -> Result<Painter> {
+    let read = |is_thorough| -> Result<Canvas> {
         let mut painter =
             Painter::new(file, Area::between([left, bottom, right, top]), is_thorough);
         painter.run(&operators, &mut Resources::of(file, &page))?;
         painter.annotations(&page)?;
-        Ok(painter)
+        Ok(painter.canvas)
     };
     // Parsing the drawings too takes five times as long, and few pages need it.
-    let mut painter = read(false)?;
-    if !painter.hidden.is_empty() || painter.visible.bytes() < SPARSE_BYTES {
-        painter = read(true)?;
-    }
-    Ok(painter.finish())
-}
-
-/// What `q` saves and `Q` restores.
-#[derive(Clone)]
-struct State {
-    matrix: Matrix,
-    fill: Fill,
-    font: Option<Rc<Font>>,
-    size: f32,
-    char_space: f32,
-    word_space: f32,
-    stretch: f32,
-    leading: f32,
-    rise: f32,
-    mode: u8,
+    let canvas = read(false)?;
+    Ok(if canvas.depends_on_drawings() { read(true)? } else { canvas }.finish())
 }
 
 /// What a page or a form can refer to by name.
@@ -87,57 +64,32 @@ impl Resources {
 
 struct Painter<'a> {
     file: &'a File,
-    sheet: Area,
+    canvas: Canvas,
     is_thorough: bool,
     state: State,
     saved: Vec<State>,
     text_matrix: Matrix,
     line_matrix: Matrix,
-    /// The forms being drawn, and the area that each is cut to.
-    forms: Vec<(ObjectRef, Option<Area>)>,
+    /// The forms being drawn.
+    forms: Vec<ObjectRef>,
     marked_depth: usize,
-    /// Text that stands for the glyphs of a marked span, and that span's depth.
-    actual_text: Option<(String, usize)>,
-    paint: Paint,
-    visible: Lines,
-    /// Text in the mode that draws nothing, as a scanner's OCR leaves it.
-    undrawn: Lines,
-    hidden: Lines,
-    legacy: Lines,
-    legacy_family: Option<&'static str>,
+    /// The depth of the marked span that gave the canvas its actual text.
+    actual_depth: usize,
 }
 
 impl<'a> Painter<'a> {
     fn new(file: &'a File, sheet: Area, is_thorough: bool) -> Self {
-        let state = State {
-            matrix: Matrix::IDENTITY,
-            fill: Fill::default(),
-            font: None,
-            size: 0.0,
-            char_space: 0.0,
-            word_space: 0.0,
-            stretch: 1.0,
-            leading: 0.0,
-            rise: 0.0,
-            mode: 0,
-        };
         Self {
             file,
-            sheet,
+            canvas: Canvas::new(sheet),
             is_thorough,
-            state,
+            state: State::default(),
             saved: Vec::new(),
             text_matrix: Matrix::IDENTITY,
             line_matrix: Matrix::IDENTITY,
             forms: Vec::new(),
             marked_depth: 0,
-            actual_text: None,
-            paint: Paint::new(),
-            visible: Lines::default(),
-            undrawn: Lines::default(),
-            hidden: Lines::default(),
-            legacy: Lines::default(),
-            legacy_family: None,
+            actual_depth: 0,
         }
     }
 
@@ -188,13 +140,13 @@ impl<'a> Painter<'a> {
             Operator::BeginMarkedContentDict { properties, .. } => {
                 self.marked_depth += 1;
                 let text = properties.as_dict().and_then(|p| p.get("ActualText")?.as_string());
-                if let (Some(text), None) = (text, &self.actual_text) {
-                    let text = font::clean(&decode_pdf_text_string(text));
-                    self.actual_text = Some((text, self.marked_depth));
+                if let (Some(text), None) = (text, &self.canvas.actual_text) {
+                    self.canvas.actual_text = Some(font::clean(&decode_pdf_text_string(text)));
+                    self.actual_depth = self.marked_depth;
                 }
             }
             Operator::EndMarkedContent => {
-                self.actual_text.take_if(|(_, depth)| *depth >= self.marked_depth);
+                self.canvas.actual_text.take_if(|_| self.actual_depth >= self.marked_depth);
                 self.marked_depth = self.marked_depth.saturating_sub(1);
             }
             Operator::SetFillColorSpace { name } => {
@@ -222,7 +174,7 @@ impl<'a> Painter<'a> {
             }
             other => {
                 state.fill.apply(&other);
-                self.paint.apply(&other, state.matrix, state.fill);
+                self.canvas.paint.apply(&other, state.matrix, state.fill);
             }
         }
         Ok(())
@@ -237,65 +189,7 @@ impl<'a> Painter<'a> {
     }
 
     fn show(&mut self, elements: &[TextElement]) {
-        let state = &self.state;
-        let matrix = self.text_matrix.then(state.matrix);
-        let [a, b, c, d, ..] = matrix.0;
-        let origin = matrix.apply(0.0, state.rise);
-        let scale = a.hypot(b).copysign(state.size * state.stretch);
-        let (cos, sin) = (a / scale, b / scale);
-        let size = state.size.abs() * c.hypot(d) * state.font.as_ref().map_or(1.0, |font| font.em);
-        let angle =
-            if sin == 0.0 && cos > 0.0 { 0 } else { sin.atan2(cos).to_degrees().round() as i16 };
-        let (start, y) = (origin.0 * cos + origin.1 * sin, origin.1 * cos - origin.0 * sin);
-
-        // A figure is often a cropped page, or has tiny labels, and neither is a disguise.
-        let is_cropped = self
-            .forms
-            .iter()
-            .any(|(_, cut)| cut.is_some_and(|cut| !cut.is_near(origin, 3.0 * size)));
-        let is_tiny = size <= TINY_POINTS && self.forms.is_empty();
-        let middle = (origin.0 + 0.25 * size, origin.1 + 0.3 * size);
-        let is_blank =
-            state.fill.is_transparent || state.fill.is_white && !self.paint.is_coloured_at(middle);
-        let is_hidden =
-            is_tiny || is_blank && state.mode == 0 || !self.sheet.is_near(origin, 3.0 * size);
-
-        let mut advance = 0.0;
-        for element in elements {
-            let string = match element {
-                TextElement::String(string) => string,
-                TextElement::Offset(offset) => {
-                    advance -= offset / 1000.0 * state.size * state.stretch;
-                    continue;
-                }
-            };
-            let Some(font) = &state.font else {
-                // Counted as unmapped, so that the page is judged garbled and not blank.
-                let text = &font::UNMAPPED.repeat(string.len());
-                self.visible.add(Placed { text, x: start, width: 0.0, y, size, angle });
-                continue;
-            };
-            for glyph in font.glyphs(string) {
-                let width = glyph.width * state.size * state.stretch;
-                let actual = self.actual_text.as_mut().map(|(text, _)| std::mem::take(text));
-                let lines = match state.mode {
-                    3 | 7 => &mut self.undrawn,
-                    _ if is_hidden => &mut self.hidden,
-                    _ if glyph.is_legacy && actual.is_none() => {
-                        self.legacy_family = font.legacy_family;
-                        &mut self.legacy
-                    }
-                    _ => &mut self.visible,
-                };
-                if !is_cropped {
-                    let (text, x) =
-                        (actual.as_ref().unwrap_or(&glyph.text), start + advance * scale);
-                    lines.add(Placed { text, x, width: width * scale, y, size, angle });
-                }
-                let word_space = if glyph.is_code_32 { state.word_space } else { 0.0 };
-                advance += width + (state.char_space + word_space) * state.stretch;
-            }
-        }
+        let advance = self.canvas.show(elements, self.text_matrix, &self.state);
         self.text_matrix = Matrix::shift(advance, 0.0).then(self.text_matrix);
     }
 
@@ -308,16 +202,15 @@ impl<'a> Painter<'a> {
     ) -> Result<()> {
         // Asking spares loading a picture's bytes.
         if !self.file.document.is_form_xobject(reference) {
-            self.paint.add_picture(self.state.matrix);
+            self.canvas.paint.add_picture(self.state.matrix);
             return Ok(());
         }
-        if self.forms.len() == DEEPEST_FORM || self.forms.iter().any(|(open, _)| *open == reference)
-        {
+        if self.forms.len() == DEEPEST_FORM || self.forms.contains(&reference) {
             return Ok(());
         }
         let form = self.file.document.load_object(reference)?;
         if self.file.get(&form, "Subtype").is_some_and(|kind| kind.as_name() == Some("Image")) {
-            self.paint.add_picture(self.state.matrix);
+            self.canvas.paint.add_picture(self.state.matrix);
             return Ok(());
         }
         let operators = self.file.stream(&form, reference)?;
@@ -326,7 +219,10 @@ impl<'a> Painter<'a> {
         self.state.matrix =
             own.map_or(Matrix::IDENTITY, Matrix).then(place).then(self.state.matrix);
         let cut = self.file.get(&form, "BBox").and_then(|cut| numbers(&cut));
-        self.forms.push((reference, cut.map(|cut| Area::between(cut).through(self.state.matrix))));
+        self.state.cut = Some(
+            cut.map_or(self.canvas.sheet, |cut| Area::between(cut).through(self.state.matrix)),
+        );
+        self.forms.push(reference);
         let mut resources = Resources::of(self.file, &form);
         self.run(&operators, outer.filter(|_| resources.all.is_null()).unwrap_or(&mut resources))?;
         self.forms.pop();
@@ -351,33 +247,9 @@ impl<'a> Painter<'a> {
         for (form, place) in
             list.iter().filter_map(|list| list.as_array()).flatten().filter_map(typed)
         {
-            self.state = Self::new(file, self.sheet, false).state;
+            self.state = State::default();
             self.draw(form, place, None)?;
         }
         Ok(())
-    }
-
-    fn finish(mut self) -> Page {
-        let pictured = self.paint.pictured / self.sheet.size();
-        if pictured > 0.0 && self.undrawn.bytes() > self.visible.bytes() {
-            std::mem::swap(&mut self.visible, &mut self.undrawn);
-            // What was visible is a stamp on the scan.
-            self.undrawn = Lines::default();
-        }
-        let (lines, marks) = self.visible.finish();
-        let angle = f32::from(super::lines::usual_angle(&lines)).to_radians();
-        let upright = Matrix([angle.cos(), -angle.sin(), angle.sin(), angle.cos(), 0.0, 0.0]);
-        let sheet = self.sheet.through(upright);
-        Page {
-            lines,
-            marks,
-            edges: (sheet.bottom, sheet.top),
-            hidden: self.hidden.into_text() + &self.undrawn.into_text(),
-            legacy: self.legacy.into_text(),
-            legacy_family: self.legacy_family,
-            pictured,
-            curves: self.paint.curves,
-            ..Page::default()
-        }
     }
 }

@@ -19,7 +19,7 @@ const MOST_PAGES: usize = 100_000;
 pub(super) struct File {
     pub document: PdfDocument,
     /// Set for a file that is encrypted but opens without a password. The document keeps its own
-    /// handler private, and decrypts only the streams of pages.
+    /// handler private.
     cipher: Option<EncryptionHandler>,
     fonts: RefCell<FxHashMap<ObjectRef, Option<Rc<Font>>>>,
 }
@@ -57,6 +57,31 @@ impl File {
     /// A dictionary's entry, resolved.
     pub(super) fn get<'a>(&self, dictionary: &'a Object, key: &str) -> Option<Cow<'a, Object>> {
         self.resolve(dictionary.as_dict()?.get(key)?)
+    }
+
+    /// A page's operators. pdf_oxide's own function passes a damaged stream off as a blank page.
+    pub(super) fn contents(&self, page: &Object) -> pdf_oxide::Result<Vec<u8>> {
+        let mut operators = Vec::new();
+        let mut pending: Vec<Object> =
+            page.as_dict().and_then(|page| page.get("Contents")).into_iter().cloned().collect();
+        let mut has_listed = false;
+        while let Some(entry) = pending.pop() {
+            let reference = entry.as_reference();
+            match (self.document.resolve_object(&entry)?, reference) {
+                (Object::Array(parts), _) if !has_listed => {
+                    has_listed = true;
+                    pending.extend(parts.into_iter().rev());
+                }
+                (Object::Null, None) => {}
+                (stream, _) => {
+                    operators.append(
+                        &mut self.stream(&stream, reference.unwrap_or(ObjectRef::new(0, 0)))?,
+                    );
+                    operators.push(b'\n');
+                }
+            }
+        }
+        Ok(operators)
     }
 
     /// The decoded bytes of `stream`, which `reference` points to.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use pdf_oxide::fonts::cff_encoding::parse_cff_encoding;
 use pdf_oxide::fonts::{Encoding, FontInfo};
 use unicode_normalization::UnicodeNormalization;
 
@@ -31,7 +32,16 @@ pub(super) struct Glyph {
 }
 
 impl Font {
-    pub(super) fn new(info: FontInfo) -> Self {
+    pub(super) fn new(mut info: FontInfo) -> Self {
+        // pdf_oxide overlooks the encoding inside a compact Type 1 font, and TeX's ligatures with it.
+        if let Encoding::Standard(name) = &info.encoding
+            && matches!(name.as_str(), "StandardEncoding" | "SymbolicBuiltIn")
+            && info.subtype == "Type1"
+            && let Some(own) =
+                info.embedded_font_data.as_ref().and_then(|font| parse_cff_encoding(font))
+        {
+            info.encoding = Encoding::Custom(own);
+        }
         let is_narrow =
             matches!(&info.encoding, Encoding::Standard(name) if name.contains("OneByte"));
         let code_bytes = if info.subtype == "Type0" && !is_narrow { 2 } else { 1 };
@@ -61,7 +71,7 @@ impl Font {
         })
     }
 
-    /// Ghostscript's Unicode maps leave out ligatures, which the font's encoding still names.
+    /// Some Unicode maps leave out ligatures, which the font's encoding still names.
     fn by_encoding(&self) -> Option<&FontInfo> {
         let unmapped = || FontInfo {
             to_unicode: None,

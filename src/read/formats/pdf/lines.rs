@@ -101,10 +101,6 @@ impl Lines {
         self.done.iter().chain([&self.open]).map(|line| line.text.trim().len()).sum()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.bytes() == 0
-    }
-
     /// The lines, and the marks that point to footnotes.
     pub(super) fn finish(mut self) -> (Vec<Line>, Vec<String>) {
         self.close();
@@ -170,18 +166,25 @@ impl Lines {
         self.settle_raised();
         self.votes = 0;
         let mut line = std::mem::take(&mut self.open);
-        let inferred = line.text.matches(INFERRED).count();
-        if inferred > 0 {
-            // Widely spaced letters, in a line that spells its real spaces out.
-            let is_tracked =
-                line.text.trim().contains(' ') && inferred * 3 > line.text.chars().count();
-            line.text = line.text.replace(INFERRED, if is_tracked { "" } else { " " });
+        if line.text.contains(INFERRED) {
+            line.text = settle_spaces(&line.text);
         }
         if !line.text.trim().is_empty() && (line.y + line.left + line.right + line.size).is_finite()
         {
             self.done.push(line);
         }
     }
+}
+
+/// In a line that spells its spaces out, gaps between single letters are only wide tracking.
+fn settle_spaces(text: &str) -> String {
+    let has_spaces = text.trim().contains(' ');
+    let settle = |chunk: &str| {
+        let is_tracked =
+            has_spaces && 3 * chunk.matches(INFERRED).count() >= chunk.trim().chars().count();
+        chunk.replace(INFERRED, if is_tracked { "" } else { " " })
+    };
+    text.split_inclusive(' ').map(settle).collect()
 }
 
 /// Joins pieces of a line that were drawn at different times, and drops those drawn twice for bold.

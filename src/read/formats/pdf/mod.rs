@@ -1,9 +1,10 @@
 //! PDF. pdf_oxide opens the file and decodes its fonts and operators; the glyphs are laid out here,
 //! because its own extraction is slower, reorders Devanagari vowel signs and keeps white text.
 //!
-//! `content` places glyphs, `lines` joins them, `furniture` drops running headers, `verdict` judges
-//! each page, and `flow` writes paragraphs and footnotes.
+//! `content` follows the operators, `canvas` places glyphs, `lines` joins them, `furniture` drops
+//! running headers, `verdict` judges each page, and `flow` writes paragraphs and footnotes.
 
+mod canvas;
 mod content;
 mod file;
 mod flow;
