@@ -47,7 +47,8 @@ fn in_process(job: &Job, bytes: &[u8], worker: &Worker) -> Parsed {
     let header = postcard::to_stdvec(job).map_err(io::Error::other)?;
     let [header_length, length] = [header.len(), bytes.len()].map(|n| (n as u64).to_le_bytes());
     let mut command = Command::new(&worker.program);
-    command.args(&worker.args).env("RUST_BACKTRACE", "0");
+    // mimalloc would reserve a gigabyte before the limit is set, and so outside it.
+    command.args(&worker.args).env("RUST_BACKTRACE", "0").env("MIMALLOC_ARENA_RESERVE", "32MiB");
     let input = [&header_length[..], &header, &length, bytes];
     let output = process::run(&mut command, &input, job.limits.parse_time)
         .map_err(|error| Error::Tool(format!("its parser could not be started: {error}")))?

@@ -50,6 +50,13 @@ pub(super) fn is_legacy_throughout(text: &str) -> bool {
     })
 }
 
+/// Whether a text starts with Devanagari that was garbled before it was pasted in.
+pub(super) fn starts_with_broken_devanagari(text: &str) -> bool {
+    let start = &text[..text.floor_char_boundary(10 * SAMPLE_BYTES)];
+    // Every Devanagari character starts with this byte.
+    start.as_bytes().contains(&0xe0) && Spelling::of([start]).has_broken_devanagari()
+}
+
 /// Counts of the oddities in some text.
 #[derive(Default)]
 pub(super) struct Spelling {
@@ -86,8 +93,7 @@ impl Spelling {
     /// puts the commonest vowel sign on `k`, Shivaji and Shree-Lipi mix cases, and C-DAC's fonts
     /// live in the upper half of the code page.
     pub(super) fn is_legacy(&self) -> bool {
-        let letters: usize = self.letters.iter().sum();
-        let share = |letter: u8| percent(self.letters[usize::from(letter - b'a')], letters);
+        let share = |letter| self.share(letter);
         let of_words = |count| percent(count, self.latin_words);
         let is_odd = share(b'e') < 7
             && (of_words(self.flipped_words) > 30 && share(b'a').max(share(b'm')) > 20
@@ -99,7 +105,8 @@ impl Spelling {
     /// Glyphs with no meaning, or the wrong one. `is_suspect` lowers the bar for Devanagari.
     pub(super) fn is_garbled(&self, is_suspect: bool) -> bool {
         let is_cipher = self.latin_words >= 4 * FEWEST_WORDS
-            && percent(self.unspeakable_words, self.latin_words) > 35;
+            && percent(self.unspeakable_words, self.latin_words) > 25
+            && self.share(b'e') < 5;
         is_cipher
             || self.unmapped >= FEWEST_WORDS && percent(self.unmapped, self.characters) > 20
             || self.has_broken_devanagari()
@@ -108,6 +115,11 @@ impl Spelling {
 
     pub(super) fn has_broken_devanagari(&self) -> bool {
         self.broken_words >= 3 && percent(self.broken_words, self.devanagari_words) >= 4
+    }
+
+    /// A small letter's percentage of all of them.
+    fn share(&self, letter: u8) -> usize {
+        percent(self.letters[usize::from(letter - b'a')], self.letters.iter().sum())
     }
 
     /// Returns whether the word is Devanagari.

@@ -122,6 +122,10 @@ fn conclude(mut document: Document) -> Result<Document, Error> {
             "its text is garbled, as by a legacy Devanagari font; convert it to Unicode".into(),
         ));
     }
+    if legibility::starts_with_broken_devanagari(text) {
+        let problem = "Many of its Devanagari words are garbled, so copies may be missed.";
+        reading.problems.push(problem.into());
+    }
     reading.disguises.extend(disguise::find(text));
     Ok(document)
 }

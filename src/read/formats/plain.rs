@@ -25,7 +25,9 @@ pub(in crate::read) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
             .or_else(|error| detect(error.as_bytes(), error.utf8_error().valid_up_to()))?,
     };
     // Tabs count here, since every other byte of Devanagari in UTF-16 is one.
-    if is_noisy(text.as_bytes()) && holds(text.as_bytes(), BINARY_SHARE, b'\t') {
+    if holds(text.as_bytes(), BINARY_SHARE, b'\t')
+        && (is_noisy(text.as_bytes()) || text.contains('\0'))
+    {
         return Err(binary());
     }
     Ok(text)

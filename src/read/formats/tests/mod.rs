@@ -98,6 +98,13 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
 }
 
 #[test]
+fn devanagari_that_was_garbled_elsewhere_is_read_with_a_warning() {
+    let problems = |line: &str| read("a.txt", line.repeat(5)).unwrap().reading.problems;
+    assert!(problems("नदी िहरव्या शेताांतून वाहते. ")[0].contains("garbled"));
+    assert!(problems("नदी हिरव्या शेतांतून वाहते. ").is_empty());
+}
+
+#[test]
 fn deep_nesting_and_recursive_macros_are_refused_or_survived() {
     assert!(cause("a.rtf", format!("{{\\rtf1{}", "{".repeat(9999))).contains("limit of 200"));
     assert!(cause("a.tex", "{".repeat(9999)).contains("limit of 200"));
