@@ -74,8 +74,8 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     let unmarked_utf16: Vec<u8> =
         "नदी गावातून वाहते".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let locked: Vec<u8> = "EncryptedPackage".bytes().flat_map(|byte| [byte, 0]).collect();
-    let legacy =
-        DOCX.replace("<w:r><w:t", r#"<w:r><w:rPr><w:rFonts w:ascii="Shivaji01"/></w:rPr><w:t"#);
+    let legacy = r#"<w:document><w:r><w:t>Roll7</w:t></w:r><w:r><w:rPr><w:rFonts w:ascii="Shivaji01"/>
+        </w:rPr><w:t>marazI BaaYaa Aaho AaiNa tI</w:t></w:r></w:document>"#;
     let picture = "<w:document><w:p><w:r><a:blip/></w:r></w:p></w:document>";
     for (bytes, expected) in [
         (vec![], "empty"),
