@@ -81,7 +81,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         None => (checker.cohort(&builtin, &submissions)?, &builtin),
     };
 
-    let report = Report { cohort: Some(&cohort), ..args.output.report(&checker, lexicon) };
+    let mut report = Report { cohort: Some(&cohort), ..args.output.report(&checker, lexicon) };
+    if let ([only], None) = (&args.paths[..], &snapshot) {
+        report.folder = Some(read::id_of(only));
+    }
     if !report.has_summary() {
         cohort.warnings.iter().for_each(|w| terminal::note(format_args!("warning: {w}")));
     }

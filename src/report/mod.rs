@@ -9,6 +9,8 @@ pub mod json;
 mod marks;
 mod pan;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod text;
 mod wording;
 mod wrap;
@@ -53,7 +55,7 @@ pub struct Report<'a> {
     pub settings: Vec<(&'static str, String)>,
     /// When the check was made.
     pub time: Timestamp,
-    /// A folder that text and HTML leave off the front of ids.
+    /// A folder or archive that text and HTML leave off the front of ids.
     pub folder: Option<String>,
     /// The columns that text may fill.
     pub width: usize,
@@ -135,7 +137,9 @@ impl<'a> Report<'a> {
 
     /// An id as people are shown it.
     fn short<'id>(&self, id: &'id str) -> &'id str {
-        let inside = |folder: &String| id.strip_prefix(folder)?.strip_prefix(['/', '\\']);
+        let inside = |folder: &String| {
+            id.strip_prefix(folder)?.trim_start_matches('!').strip_prefix(['/', '\\'])
+        };
         self.folder.as_ref().and_then(inside).unwrap_or(id)
     }
 }

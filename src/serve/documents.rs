@@ -213,7 +213,7 @@ pub(super) struct FetchParameters {
 
 /// Fetch a source's text
 #[utoipa::path(get, path = "/v1/documents/{id}",
-    params(("id" = String, Path, description = "Percent-encoded"), FetchParameters),
+    params(("id" = String, Path, min_length = 1, description = "Percent-encoded"), FetchParameters),
     responses(Answers, (status = OK, description = "The source", body = Stored)))]
 pub(super) async fn fetch(
     State(app): State<Shared>,
@@ -247,7 +247,7 @@ pub(super) struct Removed {
 ///
 /// All its revisions go, and their text is erased from the disk.
 #[utoipa::path(delete, path = "/v1/documents/{id}",
-    params(("id" = String, Path, description = "Percent-encoded")),
+    params(("id" = String, Path, min_length = 1, description = "Percent-encoded")),
     responses(Answers, (status = OK, description = "What was removed", body = Removed)))]
 pub(super) async fn remove(
     State(app): State<Shared>,

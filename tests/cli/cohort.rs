@@ -33,6 +33,17 @@ fn pairs_are_ranked_and_do_not_depend_on_order_or_names() {
 }
 
 #[test]
+fn a_text_that_was_condensed_is_not_taken_for_a_full_copy() {
+    let desk = Desk::new();
+    let long = prose(1, 30);
+    desk.write("long.txt", &long);
+    desk.write("short.txt", long.split_inclusive(". ").step_by(4).collect::<String>());
+    let pair = &desk.json(&["cohort", "long.txt", "short.txt"])[0];
+    assert_eq!(names(pair), ["short.txt", "long.txt"]);
+    assert!(pair["source_similarity"].as_f64() < Some(0.3), "{pair}");
+}
+
+#[test]
 fn ten_who_share_an_answer_rank_above_a_declaration_that_all_share() {
     let desk = Desk::new();
     for student in 0..20 {

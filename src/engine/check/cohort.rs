@@ -18,6 +18,10 @@ use crate::text::Text;
 /// Text that more submissions than this hold links each of them to one other, not to all.
 const CROWD: usize = 60;
 
+/// When one member's side of the passages is this many times longer, the other has only its gist.
+/// The longer side is then credited with no more words than the shorter has.
+const CONDENSED: f64 = 2.0;
+
 /// Two members by number, the lower first.
 type Pair = (usize, usize);
 
@@ -164,11 +168,17 @@ impl Checker {
             let scope = Scope::Source(String::new());
             self.review_pair(&own.submission, scope, &other.submission, passages, &own.common)
         };
+        let words = |side: fn(&Passage) -> u32| f64::from(passages.iter().map(side).sum::<u32>());
+        let length_ratio = words(|p| p.here.len()) / words(|p| p.there.len());
         let (of_b, of_a) = (side(b, a, mirrored(&passages)), side(a, b, passages));
-        let (mut larger, smaller) =
-            if of_b.similarity() > of_a.similarity() { (of_b, of_a) } else { (of_a, of_b) };
-        larger.scope =
-            Scope::Peer { id: smaller.document.id.clone(), similarity: smaller.similarity() };
+        let (mut larger, smaller, kept) = match length_ratio {
+            CONDENSED.. => (of_b, of_a, 1.0 / length_ratio),
+            _ if length_ratio * CONDENSED <= 1.0 => (of_a, of_b, length_ratio),
+            _ if of_b.similarity() > of_a.similarity() => (of_b, of_a, 1.0),
+            _ => (of_a, of_b, 1.0),
+        };
+        let similarity = smaller.similarity() * kept;
+        larger.scope = Scope::Peer { id: smaller.document.id.clone(), similarity };
         larger
             .warnings
             .extend(smaller.warnings.iter().map(|w| format!("The other submission: {w}")));

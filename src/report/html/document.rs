@@ -115,6 +115,15 @@ impl Document<'_> {
         printable(&wording::source_name(self.report, &self.findings.sources[source])).into_owned()
     }
 
+    /// A source's folder, if it has one, and the rest of its name.
+    fn source_parts(&self, source: usize) -> (Option<String>, String) {
+        let name = self.source_name(source);
+        match name.rsplit_once('/') {
+            Some((folder, file)) if !file.is_empty() => (Some(folder.into()), file.into()),
+            _ => (None, name),
+        }
+    }
+
     /// A position in the text, as a percentage of the way through it.
     fn along(&self, words: u32) -> String {
         let whole = self.findings.document.text().whole().len().max(1);

@@ -86,7 +86,7 @@
       const changes = this.switches.filter((s) => s.checked !== s.defaultChecked).map((s) => {
         const item = s.parentNode;
         const isDismissed = item.dataset.source && !s.checked;
-        return `${isDismissed ? "Dismissed" : "Counted"}: ${item.querySelector(".name").textContent}`;
+        return `${isDismissed ? "Dismissed" : "Counted"}: ${item.dataset.name}`;
       });
       for (const match of this.matches.filter((match) => match.isDismissed)) {
         const place = match.card.querySelector(".place").textContent;
@@ -100,7 +100,7 @@
     }
 
     sourceName(match) {
-      return this.sources[match.source].querySelector(".name").textContent;
+      return this.sources[match.source].dataset.name;
     }
 
     open(match) {

@@ -81,10 +81,11 @@
   async function report(path, { body, query }) {
     const doing = `Checking ${counted(body.getAll("document").length, "file")}…`;
     const page = await call("POST", `${path}?format=html&${query}`, { body, doing });
-    find("iframe").srcdoc = page;
+    show("result");
+    // A new frame, so that the last report is never on show under this one's name.
+    find("iframe").replaceWith(Object.assign(find("iframe").cloneNode(), { srcdoc: page }));
     URL.revokeObjectURL(find("#download").href);
     find("#download").href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-    show("result");
   }
 
   async function add({ body, query }) {
