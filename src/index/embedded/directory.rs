@@ -23,13 +23,23 @@ const MANAGED: &str = ".managed.json";
 pub(super) struct Folder {
     path: PathBuf,
     files: MmapDirectory,
+    is_for_look_ups: bool,
 }
 
 impl Folder {
     pub fn of(generation: &Generation) -> Result<Self> {
         let path = generation.tantivy();
         let missing = |_| Error::Damaged(format!("{} is missing", path.display()));
-        Ok(Self { files: MmapDirectory::open(&path).map_err(missing)?, path })
+        Ok(Self {
+            files: MmapDirectory::open(&path).map_err(missing)?,
+            path,
+            is_for_look_ups: false,
+        })
+    }
+
+    /// For a reader that takes many small pieces of the postings, and never all of them.
+    pub fn for_look_ups(self) -> Self {
+        Self { is_for_look_ups: true, ..self }
     }
 
     pub fn segment_files(&self) -> Vec<String> {
@@ -61,6 +71,14 @@ impl Directory for Folder {
     }
 
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
+        let is_postings = path.extension().is_some_and(|ending| ending == "pos" || ending == "idx");
+        #[cfg(unix)]
+        if self.is_for_look_ups
+            && is_postings
+            && let Some(file) = unmapped::open(&self.path.join(path))
+        {
+            return Ok(file);
+        }
         self.files.get_file_handle(path)
     }
 
@@ -82,5 +100,49 @@ impl Directory for Folder {
 
     fn watch(&self, _callback: WatchCallback) -> tantivy::Result<WatchHandle> {
         Ok(WatchHandle::empty())
+    }
+}
+
+/// Each first touch of a mapped file costs a page fault and maps its neighbours too. In a large
+/// file nearly every look-up is a first touch, so a plain read is quicker, and holds no memory.
+#[cfg(unix)]
+mod unmapped {
+    use std::fs::File;
+    use std::io;
+    use std::ops::Range;
+    use std::os::unix::fs::FileExt;
+    use std::path::Path;
+    use std::sync::Arc;
+
+    use tantivy::HasLen;
+    use tantivy::directory::{FileHandle, OwnedBytes};
+
+    const LARGEST_MAPPED: usize = 16 << 20;
+
+    #[derive(Debug)]
+    struct Unmapped {
+        file: File,
+        len: usize,
+    }
+
+    /// The file, if it is large.
+    pub fn open(path: &Path) -> Option<Arc<dyn FileHandle>> {
+        let len = path.metadata().ok()?.len() as usize;
+        let file = (len > LARGEST_MAPPED).then(|| File::open(path))?.ok()?;
+        Some(Arc::new(Unmapped { file, len }))
+    }
+
+    impl HasLen for Unmapped {
+        fn len(&self) -> usize {
+            self.len
+        }
+    }
+
+    impl FileHandle for Unmapped {
+        fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+            let mut bytes = vec![0; range.len()];
+            self.file.read_exact_at(&mut bytes, range.start as u64)?;
+            Ok(OwnedBytes::new(bytes))
+        }
     }
 }

@@ -11,6 +11,9 @@ mod salvage;
 mod schema;
 mod segment;
 mod tables;
+mod terms;
+#[cfg(test)]
+mod tests;
 mod view;
 mod writer;
 

@@ -33,7 +33,7 @@ pub(super) fn encode_entry(commit: u64, entry: &Entry) -> Vec<u8> {
 
 /// The length and checksum come last, so a record is found from the end of tantivy's document.
 /// That spares tantivy's own decoder, which allocates whatever a damaged length asks for.
-fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+pub(super) fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
     let (length, checksum) = (bytes.len() as u32, xxh3_64(&bytes));
     bytes.extend(length.to_le_bytes());
     bytes.extend(checksum.to_le_bytes());

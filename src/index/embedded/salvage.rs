@@ -47,6 +47,7 @@ impl Salvage {
     pub fn of(generation: &Generation) -> Result<(Self, Vec<String>)> {
         let folder = Folder::of(generation)?;
         let names = folder.segment_files();
+        let commit = last_commit(folder.clone()).ok();
         let directory = ManagedDirectory::wrap(Box::new(folder)).map_err(read_error)?;
         let location = generation.layout.location();
         let mut salvage = Self {
@@ -58,7 +59,6 @@ impl Salvage {
             losses: Vec::new(),
         };
 
-        let commit = last_commit(generation).ok();
         let present: Vec<_> = names.iter().filter_map(|name| name.strip_suffix(".store")).collect();
         let committed = commit.as_ref().map(|(_, meta, _)| &meta.segments[..]).unwrap_or_default();
         let committed: Vec<_> =
@@ -103,10 +103,12 @@ impl Salvage {
             name.strip_prefix(segment)?.strip_prefix('.')?.strip_suffix(".del")?.parse::<u64>().ok()
         };
         // One newer than the commit is from a write that crashed, and its deletions never happened.
-        let committed = last_commit(&self.generation).ok().and_then(|(_, meta, _)| {
-            let segment = meta.segments.iter().find(|meta| meta.id().uuid_string() == segment)?;
-            Some(segment.delete_opstamp())
-        });
+        let committed =
+            Folder::of(&self.generation).and_then(last_commit).ok().and_then(|(_, meta, _)| {
+                let segment =
+                    meta.segments.iter().find(|meta| meta.id().uuid_string() == segment)?;
+                Some(segment.delete_opstamp())
+            });
         let newest =
             committed.unwrap_or_else(|| names.iter().filter_map(|name| opstamp(name)).min())?;
         let name = format!("{segment}.{newest}.del");

@@ -6,7 +6,7 @@ use tantivy::schema::{Field, Schema};
 use tantivy::store::{Compressor, ZstdCompressor};
 use tantivy::{IndexSettings, TantivyDocument};
 
-use super::record;
+use super::{record, terms};
 use crate::index::content::AnalysedChunk;
 use crate::index::{ContentHash, Entry, Place};
 
@@ -23,6 +23,7 @@ pub(super) static FIELDS: LazyLock<Fields> = LazyLock::new(Fields::load);
 pub(super) struct Fields {
     pub schema: Schema,
     pub terms: Field,
+    pub overflow_terms: Field,
     pub content: Field,
     pub id: Field,
     pub holds: Field,
@@ -38,6 +39,7 @@ impl Fields {
         let field = |name| schema.get_field(name).expect("the schema file has every field");
         Self {
             terms: field("terms"),
+            overflow_terms: field("overflow_terms"),
             content: field("content"),
             id: field("id"),
             holds: field("holds"),
@@ -51,8 +53,10 @@ impl Fields {
         let place = chunk.stored.place();
         let mut document = self.document(&record::encode_chunk(&chunk.stored), columns_of(place));
         document.add_bytes(self.content, &place.content.0);
-        for term in &chunk.terms {
-            document.add_u64(self.terms, term.0);
+        let (spelled, overflow) = terms::spell(&chunk.terms);
+        document.add_text(self.terms, spelled);
+        for term in overflow {
+            document.add_u64(self.overflow_terms, term.0);
         }
         document
     }
@@ -68,7 +72,7 @@ impl Fields {
 
     /// Entries fill the columns too, with zeros, since a column without gaps is quickest to read.
     fn document(&self, record: &[u8], columns: [u64; 4]) -> TantivyDocument {
-        let mut document = TantivyDocument::with_capacity(2 * record.len());
+        let mut document = TantivyDocument::with_capacity(3 * record.len());
         document.add_bytes(self.record, record);
         for (field, value) in self.place.into_iter().zip(columns) {
             document.add_u64(field, value);

@@ -16,13 +16,14 @@ use tantivy::{DocId, Index, InvertedIndexReader, SegmentMeta, SegmentReader, Tan
 use super::contain::contain;
 use super::record::Record;
 use super::schema::{FIELDS, PLACE_COLUMNS, place_of};
+use super::terms::{Located, TermReader};
 use crate::index::{Entry, Error, Place, Result};
 
 pub(super) struct Segment {
     reader: SegmentReader,
     store: StoreReader,
     place: Vec<Arc<dyn ColumnValues<u64>>>,
-    pub terms: Arc<InvertedIndexReader>,
+    pub terms: TermReader,
     pub contents: Arc<InvertedIndexReader>,
     pub ids: Arc<InvertedIndexReader>,
     pub holds: Arc<InvertedIndexReader>,
@@ -36,7 +37,7 @@ impl Segment {
             Ok(Self {
                 store: reader.get_store_reader(0)?,
                 place: PLACE_COLUMNS.into_iter().map(column).collect::<tantivy::Result<_>>()?,
-                terms: reader.inverted_index(FIELDS.terms)?,
+                terms: TermReader::open(&reader)?,
                 contents: reader.inverted_index(FIELDS.content)?,
                 ids: reader.inverted_index(FIELDS.id)?,
                 holds: reader.inverted_index(FIELDS.holds)?,
@@ -77,6 +78,19 @@ impl Segment {
             blocks.advance();
         }
         Ok(())
+    }
+
+    /// Calls `found` with each live document that holds a located term.
+    pub fn each_holder(&self, term: &Located, mut found: impl FnMut(DocId)) -> Result<()> {
+        let if_live = |doc| {
+            if !self.reader.is_deleted(doc) {
+                found(doc);
+            }
+        };
+        self.terms.each_in_bucket(term, if_live).map_err(|error| self.damaged(error))?;
+        term.overflow
+            .iter()
+            .try_for_each(|info| self.each_live(&self.terms.overflow, info, &mut found))
     }
 
     /// The live documents that have `key` in a field.

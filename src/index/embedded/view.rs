@@ -15,6 +15,7 @@ use super::record::{Payload, Record};
 use super::schema::{self, FIELDS};
 use super::segment::{Segment, damaged_files, read_error};
 use super::tables::{Key, TableReader};
+use super::terms::Located;
 use crate::index::content::StoredChunk;
 use crate::index::storage::Entries;
 use crate::index::terms::Term;
@@ -33,8 +34,8 @@ pub(super) struct EmbeddedView {
 }
 
 /// Tantivy's last commit, and what it says.
-pub(super) fn last_commit(generation: &Generation) -> Result<(Index, IndexMeta, Payload)> {
-    let index = contain(META, || Index::open(Folder::of(generation)?).map_err(read_error))?;
+pub(super) fn last_commit(folder: Folder) -> Result<(Index, IndexMeta, Payload)> {
+    let index = contain(META, || Index::open(folder).map_err(read_error))?;
     let meta = contain(META, || index.load_metas().map_err(read_error))?;
     let is_ours = meta.schema == FIELDS.schema && meta.index_settings == schema::settings();
     let last_delete = meta.segments.iter().filter_map(|segment| segment.delete_opstamp()).max();
@@ -49,7 +50,8 @@ pub(super) fn last_commit(generation: &Generation) -> Result<(Index, IndexMeta, 
 impl EmbeddedView {
     pub fn open(generation: &Generation) -> Result<Self> {
         let fingerprint = generation.layout.fingerprint();
-        let (index, meta, Payload { commit, summary }) = last_commit(generation)?;
+        let (index, meta, Payload { commit, summary }) =
+            last_commit(Folder::of(generation)?.for_look_ups())?;
         let segments = meta.segments.iter().map(|segment| Segment::open(&index, segment));
         let location = generation.layout.location();
         Ok(Self {
@@ -63,7 +65,7 @@ impl EmbeddedView {
 
     /// Checks every checksum, and opens the commit if its segments pass.
     pub fn open_validated(generation: &Generation) -> Result<Sound> {
-        let (index, meta, _) = last_commit(generation)?;
+        let (index, meta, _) = last_commit(Folder::of(generation)?)?;
         let mut damage = Vec::new();
         for segment in &meta.segments {
             damage.extend(damaged_files(&index, segment)?);
@@ -93,25 +95,22 @@ impl Postings for EmbeddedView {
 
     fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
         contain("the list of terms", || {
-            let (mut hits, mut found, mut addresses) = (Hits::default(), Vec::new(), Vec::new());
-            for term in terms {
-                found.clear();
+            let (mut hits, mut addresses, mut scratch) = (Hits::default(), Vec::new(), Vec::new());
+            let mut found: Vec<_> = self.segments.iter().map(|_| Located::default()).collect();
+            'terms: for &term in terms {
                 let mut surely_live = 0;
-                for (segment, number) in self.segments.iter().zip(0u64..) {
-                    let info = segment.terms.terms().get(term.0.to_be_bytes());
-                    if let Some(info) = info.map_err(|error| segment.damaged(error))? {
-                        surely_live +=
-                            info.doc_freq.saturating_sub(segment.deleted_count()) as usize;
-                        found.push((segment, number, info));
+                for (segment, found) in self.segments.iter().zip(&mut found) {
+                    let located = segment.terms.locate(term, found, &mut scratch);
+                    located.map_err(|error| segment.damaged(error))?;
+                    surely_live += found.count().saturating_sub(segment.deleted_count() as usize);
+                    if surely_live > cap {
+                        hits.push_over_cap();
+                        continue 'terms;
                     }
                 }
-                if surely_live > cap {
-                    hits.push_over_cap();
-                    continue;
-                }
-                for (segment, number, info) in &found {
+                for ((segment, found), number) in self.segments.iter().zip(&found).zip(0u64..) {
                     let push = |doc| addresses.push(Address(number << 32 | u64::from(doc)));
-                    segment.each_live(&segment.terms, info, push)?;
+                    segment.each_holder(found, push)?;
                 }
                 hits.push(addresses.drain(..), cap);
             }

@@ -16,6 +16,7 @@ use super::record::Payload;
 use super::schema::{self, FIELDS};
 use super::segment::read_error;
 use super::tables::TableWriter;
+use super::terms::{Buckets, TOKENIZER};
 use super::view::{EmbeddedView, last_commit};
 use crate::index::files::{sync_folder, write_atomically};
 use crate::index::{
@@ -24,8 +25,8 @@ use crate::index::{
 };
 use crate::lexicon::Table;
 
-/// What all indexing threads together may fill before they write a segment.
-const INDEXING_BYTES: usize = 320 << 20;
+/// What each indexing thread may fill before it writes a segment.
+const INDEXING_BYTES: usize = 64 << 20;
 
 /// Each indexing thread makes segments of its own, so more would only leave more to merge.
 const MOST_THREADS: usize = 4;
@@ -74,7 +75,7 @@ impl EmbeddedWriter {
 
     fn start(view: &EmbeddedView, unpublished: Unpublished, lock: WriteLock) -> Result<Self> {
         let generation = view.generation.clone();
-        let (index, meta, committed) = last_commit(&generation)?;
+        let (index, meta, committed) = last_commit(Folder::of(&generation)?)?;
         let tantivy = start_tantivy(&index)?;
         // A crash may have left a file under a name that this writer will want.
         tantivy.garbage_collect_files().wait().map_err(write_error)?;
@@ -138,7 +139,8 @@ impl EmbeddedWriter {
 
     /// Deletes every segment file that the last commit does not name.
     fn collect_garbage(&self) -> Result<()> {
-        let (folder, live) = (self.generation.tantivy(), last_commit(&self.generation)?.1);
+        let (folder, live) =
+            (self.generation.tantivy(), last_commit(Folder::of(&self.generation)?)?.1);
         let live = live.list_segment_files();
         for name in Folder::of(&self.generation)?.segment_files() {
             if !live.contains(std::path::Path::new(&name)) {
@@ -240,10 +242,11 @@ impl Writer for EmbeddedWriter {
 }
 
 fn start_tantivy(index: &Index) -> Result<IndexWriter> {
+    index.tokenizers().register(TOKENIZER, Buckets::default());
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
     let options = IndexWriterOptions::builder()
         .num_worker_threads(threads)
-        .memory_budget_per_thread(INDEXING_BYTES / threads.max(2))
+        .memory_budget_per_thread(INDEXING_BYTES)
         .num_merge_threads(threads.min(2))
         .build();
     let tantivy = index.writer_with_options(options).map_err(write_error)?;
