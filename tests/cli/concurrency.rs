@@ -44,7 +44,8 @@ fn release(mut ingest: Child) {
 fn sixteen_queries_run_beside_ingests_and_a_rebuild() {
     let desk = library();
     let batches = std::env::var("CRIBCHECK_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    let (is_done, queries, slowest) = (AtomicBool::new(false), AtomicU64::new(0), AtomicU64::new(0));
+    let (is_done, queries, slowest) =
+        (AtomicBool::new(false), AtomicU64::new(0), AtomicU64::new(0));
     let query = || {
         let start = Instant::now();
         assert_eq!(sources_in(&desk.json(&["query", "suspicious.txt"])[0]), ["a.txt"]);
@@ -54,7 +55,9 @@ fn sixteen_queries_run_beside_ingests_and_a_rebuild() {
     };
     let write = || {
         for batch in 1..=batches {
-            (0..5).for_each(|n| drop(desk.write(format!("{batch}/{n}.txt"), prose(batch * 10 + n, 40))));
+            (0..5).for_each(|n| {
+                drop(desk.write(format!("{batch}/{n}.txt"), prose(batch * 10 + n, 40)))
+            });
             desk.run(&["ingest", &batch.to_string()]);
             desk.run(&["rebuild"]);
         }
@@ -85,7 +88,9 @@ fn a_second_writer_is_told_who_it_waits_for_and_readers_do_not_wait() {
 
     let impatient = Patience { limit: Some(Duration::ZERO), notify: None };
     let engine = Engine::open(desk.path(INDEX)).unwrap().with_patience(impatient);
-    assert!(matches!(engine.remove_lexicon("any"), Err(Error::Busy(holder)) if holder.contains("ingest")));
+    assert!(
+        matches!(engine.remove_lexicon("any"), Err(Error::Busy(holder)) if holder.contains("ingest"))
+    );
 
     desk.write("b.txt", prose(2, 5));
     let mut command = desk.process(&["ingest", "b.txt"]);
@@ -102,9 +107,11 @@ fn a_second_writer_is_told_who_it_waits_for_and_readers_do_not_wait() {
 fn a_write_that_arrives_during_a_rebuild_is_kept() {
     let desk = library();
     let (waiting, is_waiting) = mpsc::channel();
-    let patience = Patience { limit: None, notify: Some(Arc::new(move |_| waiting.send(()).unwrap())) };
+    let patience =
+        Patience { limit: None, notify: Some(Arc::new(move |_| waiting.send(()).unwrap())) };
     let writer = Engine::open(desk.path(INDEX)).unwrap().with_patience(patience);
-    let import = || writer.import_lexicon("late", vec![("late.txt".into(), b"oil, petrol".into())]).unwrap();
+    let import =
+        || writer.import_lexicon("late", vec![("late.txt".into(), b"oil, petrol".into())]).unwrap();
     thread::scope(|scope| {
         let halfway = |_, _| {
             scope.spawn(import);
@@ -122,7 +129,8 @@ fn a_snapshot_outlives_a_removal_and_a_rebuild_and_the_next_one_sees_them() {
     let engine = Engine::open(desk.path(INDEX)).unwrap();
     let before = engine.snapshot().unwrap();
     assert!(Arc::ptr_eq(&before, &engine.snapshot().unwrap()));
-    let selection = Selection { ids: vec![cribcheck::read::id_of(desk.path("a.txt"))], ..Selection::default() };
+    let selection =
+        Selection { ids: vec![cribcheck::read::id_of(desk.path("a.txt"))], ..Selection::default() };
     engine.remove(&selection, RemoveOptions::default()).unwrap();
     desk.run(&["rebuild"]);
 
@@ -149,12 +157,21 @@ fn an_index_that_cannot_be_written_can_be_queried() {
     };
     set_modes(0o555);
     let mut query = std::process::Command::new(desk.path("program"));
-    query.current_dir(desk.path("")).args(["query", "--index", INDEX, "suspicious.txt", "--format", "json"]);
+    query.current_dir(desk.path("")).args([
+        "query",
+        "--index",
+        INDEX,
+        "suspicious.txt",
+        "--format",
+        "json",
+    ]);
     if rustix::process::geteuid().is_root() {
         query.uid(65534);
     }
     // Another test's child may hold the copy open for a moment, between its fork and its exec.
-    let is_busy = |result: &std::io::Result<_>| result.as_ref().is_err_and(|e| e.kind() == std::io::ErrorKind::ExecutableFileBusy);
+    let is_busy = |result: &std::io::Result<_>| {
+        result.as_ref().is_err_and(|e| e.kind() == std::io::ErrorKind::ExecutableFileBusy)
+    };
     let output = std::iter::repeat_with(|| query.output()).find(|result| !is_busy(result));
     set_modes(0o755);
     let output = output.unwrap().unwrap();

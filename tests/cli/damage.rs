@@ -52,8 +52,11 @@ fn damage_to_any_file_is_noticed_or_harmless() {
     let mut files = files_in(&original.path(INDEX));
     let rounds = env::var("CRIBCHECK_ROUNDS").map(|rounds| rounds.parse::<u64>().unwrap()).ok();
     // Sled's many blobs are all alike, and a short run does each other file one kind of harm.
-    files.dedup_by(|a, b| a.parent() == b.parent() && a.parent().unwrap().ends_with("blobs") && rounds.is_none());
-    let cases = (0..files.len() as u64).flat_map(|file| (0..rounds.unwrap_or(1)).map(move |round| (file, round)));
+    files.dedup_by(|a, b| {
+        a.parent() == b.parent() && a.parent().unwrap().ends_with("blobs") && rounds.is_none()
+    });
+    let cases = (0..files.len() as u64)
+        .flat_map(|file| (0..rounds.unwrap_or(1)).map(move |round| (file, round)));
 
     cases.collect::<Vec<_>>().into_par_iter().for_each(|(file, round)| {
         let desk = Desk::new();
@@ -120,9 +123,15 @@ fn rebuild_saves_the_readable_part_of_a_segment_and_keeps_the_original() {
     desk.write("suspicious.txt", prose(1, 400).replacen(' ', "  ", 1));
     assert!(desk.fail(&["query", "suspicious.txt"]).contains("damaged"));
     let verdict = desk.fail(&["verify"]);
-    assert!(verdict.contains(".store fails its checksum") && verdict.contains("long.txt"), "{verdict}");
+    assert!(
+        verdict.contains(".store fails its checksum") && verdict.contains("long.txt"),
+        "{verdict}"
+    );
     let said = desk.fail(&["rebuild"]);
-    assert!(said.contains("long.txt: revision 1 is saved, but") && said.contains("damaged-1"), "{said}");
+    assert!(
+        said.contains("long.txt: revision 1 is saved, but") && said.contains("damaged-1"),
+        "{said}"
+    );
     let kept = desk.path(INDEX).join("damaged-1/tantivy").join(store.file_name().unwrap());
     assert_eq!(fs::read(kept).unwrap(), bytes);
 
@@ -131,7 +140,9 @@ fn rebuild_saves_the_readable_part_of_a_segment_and_keeps_the_original() {
     assert_eq!(sources_of(&desk, &prose(1, 4)), ["long.txt"]);
     assert!(desk.run(&["list", "--problems"]).contains("long.txt\tpartial"));
     assert!(desk.run(&["ingest", "class"]).contains("1 unchanged, 1 revised"));
-    desk.command(&["remove", "class/short.txt"]).assert().stderr(predicates::str::contains("damaged-1"));
+    desk.command(&["remove", "class/short.txt"])
+        .assert()
+        .stderr(predicates::str::contains("damaged-1"));
 }
 
 #[test]

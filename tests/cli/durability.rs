@@ -43,7 +43,11 @@ impl Trial {
     }
 
     /// Has `attack` run one of four commands, then checks the index. Says whether it succeeded.
-    fn round(&mut self, round: u64, attack: impl FnOnce(Command, &mut fastrand::Rng) -> Output) -> bool {
+    fn round(
+        &mut self,
+        round: u64,
+        attack: impl FnOnce(Command, &mut fastrand::Rng) -> Output,
+    ) -> bool {
         let name = |seed: &u64| format!("in/{}/{seed}", seed / 10);
         let (mut after, mut lexicons_after) = (self.held.clone(), self.lexicons);
         let removable: Vec<_> = self.held.iter().skip(1).copied().collect();
@@ -56,7 +60,10 @@ impl Trial {
             2 => vec!["rebuild".into()],
             3 => {
                 let file = format!("groups{}.txt", self.lexicons.min(9));
-                self.desk.write(&file, prose(round, 30).replace(' ', ",").replace(".,", "\n").replace('.', ""));
+                self.desk.write(
+                    &file,
+                    prose(round, 30).replace(' ', ",").replace(".,", "\n").replace('.', ""),
+                );
                 lexicons_after = (self.lexicons + 1).min(10);
                 vec!["lexicon".into(), "import".into(), file]
             }
@@ -71,17 +78,28 @@ impl Trial {
         let command = self.desk.process(&args.iter().map(String::as_str).collect::<Vec<_>>());
         let output = attack(command, &mut self.random);
         let said = String::from_utf8_lossy(&output.stderr);
-        assert!(!said.contains("panicked") && output.status.code() != Some(101), "{args:?}: {said}");
+        assert!(
+            !said.contains("panicked") && output.status.code() != Some(101),
+            "{args:?}: {said}"
+        );
 
-        let listed: Vec<u64> = listed(&self.desk).iter().map(|name| name.parse().unwrap()).collect();
+        let listed: Vec<u64> =
+            listed(&self.desk).iter().map(|name| name.parse().unwrap()).collect();
         let found = BTreeSet::from_iter(listed.iter().copied());
         let stats = &self.desk.json(&["stats"])[0];
         let lexicons = stats["lexicons"].as_array().unwrap().len();
-        assert_eq!((found.len(), stats["revisions"].as_u64()), (listed.len(), Some(listed.len() as u64)));
+        assert_eq!(
+            (found.len(), stats["revisions"].as_u64()),
+            (listed.len(), Some(listed.len() as u64))
+        );
         let is_done = (&found, lexicons) == (&after, lexicons_after);
-        let is_under_way = found.is_superset(&self.held) && found.is_subset(&after) && lexicons == self.lexicons;
+        let is_under_way =
+            found.is_superset(&self.held) && found.is_subset(&after) && lexicons == self.lexicons;
         let is_undone = (&found, lexicons) == (&self.held, self.lexicons);
-        assert!(is_done || (!output.status.success() && (is_undone || is_under_way)), "{round} {args:?}: {said}");
+        assert!(
+            is_done || (!output.status.success() && (is_undone || is_under_way)),
+            "{round} {args:?}: {said}"
+        );
         (self.held, self.lexicons) = (found, lexicons);
 
         // Queried first, since `verify` heals.
@@ -168,7 +186,8 @@ fn ctrl_c_keeps_what_was_read_and_a_second_run_carries_on() {
     desk.write("empty.txt", "");
     let args = ["ingest", "a.txt", "empty.txt", "-", "--id", "late"];
     let mut command = desk.process(&args);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     // Files are dealt with in order, so this shows that the first is in.
     assert!(said.any(|line| line.contains("empty.txt")));

@@ -83,11 +83,14 @@ enum Step {
 
 /// Texts share paragraphs, so that one passage has several sources.
 fn text(seed: u64) -> String {
-    [prose(seed, 10 + 25 * (seed as usize % 4)), prose(100 + seed % 3, 4), prose(200 + seed, 3)].join(" ")
+    [prose(seed, 10 + 25 * (seed as usize % 4)), prose(100 + seed % 3, 4), prose(200 + seed, 3)]
+        .join(" ")
 }
 
 fn ingest(engine: &Engine, documents: &[(u8, u64)], replace: bool) {
-    let input = |&(id, seed): &(u8, u64)| Ok(Input::from_text(id.to_string(), text(seed), &Options::default()));
+    let input = |&(id, seed): &(u8, u64)| {
+        Ok(Input::from_text(id.to_string(), text(seed), &Options::default()))
+    };
     let options = IngestOptions { replace, ..IngestOptions::default() };
     engine.ingest(documents.iter().map(input), &options, |_| {}).unwrap();
 }
@@ -100,7 +103,8 @@ fn answer(engine: &Engine) -> Answer {
     let suspicious = Text::new(borrowed.collect::<Vec<_>>().join(" Unrelated words lie between. "));
     let found = engine.snapshot().unwrap().search(&suspicious, &Settings::default(), None).unwrap();
     let sources = found.sources.into_iter().map(|source| {
-        let regions = source.regions.into_iter().map(|found| (found.region.origin.chars, found.passages));
+        let regions =
+            source.regions.into_iter().map(|found| (found.region.origin.chars, found.passages));
         (source.owners.into_iter().map(|owner| owner.id).collect(), regions.collect())
     });
     sources.collect()

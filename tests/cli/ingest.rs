@@ -25,14 +25,16 @@ pub fn sources_of(desk: &Desk, text: &str) -> Vec<String> {
 
 pub fn sources_in(report: &Value) -> Vec<String> {
     let passages = report["passages"].as_array().unwrap().iter();
-    let mut sources: Vec<_> = passages.map(|passage| last_part(passage["source"].as_str().unwrap())).collect();
+    let mut sources: Vec<_> =
+        passages.map(|passage| last_part(passage["source"].as_str().unwrap())).collect();
     sources.sort();
     sources.dedup();
     sources
 }
 
 fn latest_metadata(desk: &Desk) -> Vec<Value> {
-    let latest = |entry: Value| entry["revisions"].as_array().unwrap().last().unwrap()["metadata"].clone();
+    let latest =
+        |entry: Value| entry["revisions"].as_array().unwrap().last().unwrap()["metadata"].clone();
     desk.json(&["list"]).into_iter().map(latest).collect()
 }
 
@@ -42,13 +44,15 @@ fn announces_a_new_index_and_counts_what_changed() {
     desk.write("library/a.txt", prose(1, 5));
     desk.write("library/deep/b.txt", prose(2, 150));
     let first = desk.command(&["ingest", "library"]).assert().success();
-    first.stderr(predicates::str::contains("Created a new index")).stdout(
-        "2 added, 0 unchanged, 0 revised, 0 failed; the index holds 2 documents\n",
-    );
+    first
+        .stderr(predicates::str::contains("Created a new index"))
+        .stdout("2 added, 0 unchanged, 0 revised, 0 failed; the index holds 2 documents\n");
     desk.write("library/a.txt", prose(3, 5));
     desk.write("library/c.txt", prose(4, 5));
     let second = desk.command(&["ingest", "library"]).assert().success();
-    second.stderr("").stdout("1 added, 1 unchanged, 1 revised, 0 failed; the index holds 3 documents\n");
+    second
+        .stderr("")
+        .stdout("1 added, 1 unchanged, 1 revised, 0 failed; the index holds 3 documents\n");
     assert_eq!(sources_of(&desk, &prose(2, 150)[9_000..9_400]), ["b.txt"]);
 }
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tantivy::directory::footer::Footer;
 use tantivy::directory::FileSlice;
+use tantivy::directory::footer::Footer;
 use tantivy::store::StoreReader;
 use walkdir::WalkDir;
 
@@ -128,13 +128,19 @@ fn a_rebuild_needs_only_the_index_and_deletes_only_its_own_files() {
 #[test]
 fn an_export_restores_the_index_exactly() {
     let desk = two_years();
-    assert!(desk.run(&["export", "backup"]).contains("3 documents, 4 revisions and 1 imported lexicon"));
+    assert!(
+        desk.run(&["export", "backup"]).contains("3 documents, 4 revisions and 1 imported lexicon")
+    );
     assert!(desk.fail(&["export", "class"]).contains("not empty"));
     assert!(desk.run(&["ingest", "backup", "--index", "restored"]).starts_with("3 added"));
-    assert!(desk.run(&["ingest", "backup", "--index", "restored"]).starts_with("0 added, 3 unchanged"));
+    assert!(
+        desk.run(&["ingest", "backup", "--index", "restored"]).starts_with("0 added, 3 unchanged")
+    );
     assert_eq!(contents(&desk, "restored"), contents(&desk, INDEX));
     desk.run(&["export", "again", "--index", "restored"]);
-    let bytes = |folder| Vec::from_iter(files_in(&desk.path(folder)).iter().map(|path| fs::read(path).unwrap()));
+    let bytes = |folder| {
+        Vec::from_iter(files_in(&desk.path(folder)).iter().map(|path| fs::read(path).unwrap()))
+    };
     assert_eq!(bytes("again"), bytes("backup"));
 
     let documents = fs::read_to_string(desk.path("backup/documents.jsonl")).unwrap();

@@ -49,9 +49,14 @@ fn the_analyser_still_gives_the_stored_terms() {
             let text = Text::new(snapshot.text(revision.content).unwrap());
             for (chunk, ordinal) in terms::chunks(&text).iter().zip(0..) {
                 for addresses in snapshot.hits(&chunk.terms, usize::MAX).unwrap().iter() {
-                    let mut places = addresses.unwrap().iter().map(|&at| snapshot.place(at).unwrap());
-                    let is_stored = places.any(|place| (place.content, place.ordinal) == (revision.content, ordinal));
-                    assert!(is_stored, "terms have changed: raise FORMAT, and see this file's head");
+                    let mut places =
+                        addresses.unwrap().iter().map(|&at| snapshot.place(at).unwrap());
+                    let is_stored = places
+                        .any(|place| (place.content, place.ordinal) == (revision.content, ordinal));
+                    assert!(
+                        is_stored,
+                        "terms have changed: raise FORMAT, and see this file's head"
+                    );
                 }
             }
         }

@@ -71,7 +71,9 @@ fn a_reader_uses_sled_unless_a_writer_wants_it() {
 #[test]
 fn hits_are_exact_in_crowded_buckets_and_caps_count_live_chunks() {
     let mut random = fastrand::Rng::with_seed(3);
-    let all: Vec<_> = (0..3).flat_map(|bucket| (0..40).map(move |rest| Term(bucket << 32 | (rest * 400_009)))).collect();
+    let all: Vec<_> = (0..3)
+        .flat_map(|bucket| (0..40).map(move |rest| Term(bucket << 32 | (rest * 400_009))))
+        .collect();
     let mut holders = BTreeMap::<Term, Vec<ContentHash>>::new();
     let mut contents: Vec<_> = (0..600).map(|number| content(&number.to_string())).collect();
     let deleted: Vec<_> = contents.iter().step_by(5).map(|content| content.hash).collect();
@@ -92,7 +94,8 @@ fn hits_are_exact_in_crowded_buckets_and_caps_count_live_chunks() {
             contents.sort();
             contents
         };
-        let found = addresses.map(|all| all.iter().map(|&at| view.place(at).unwrap().content).collect());
+        let found =
+            addresses.map(|all| all.iter().map(|&at| view.place(at).unwrap().content).collect());
         let expected = Some(holders[term].clone()).filter(|holders| holders.len() <= cap);
         assert_eq!(found.map(sorted), expected.map(sorted));
     }
@@ -102,7 +105,10 @@ fn hits_are_exact_in_crowded_buckets_and_caps_count_live_chunks() {
 #[test]
 fn decoders_refuse_mangled_bytes_without_panicking() {
     let content = content("Some text. मराठी मजकूर.");
-    let records = [record::encode_chunk(&content.chunks[0].stored), record::encode_entry(3, &entry(&content))];
+    let records = [
+        record::encode_chunk(&content.chunks[0].stored),
+        record::encode_entry(3, &entry(&content)),
+    ];
     let payload = Payload { commit: 12, ..Payload::default() };
     let others = [
         payload.encode().into_bytes(),
@@ -110,22 +116,28 @@ fn decoders_refuse_mangled_bytes_without_panicking() {
         postcard::to_stdvec(&[&content.chunks[0].sentences][..]).unwrap(),
     ];
     let originals = records.clone().map(|bytes| Record::decode(&bytes).unwrap());
-    let seconds = std::env::var("CRIBCHECK_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let seconds =
+        std::env::var("CRIBCHECK_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (mut random, start, mut count) = (fastrand::Rng::with_seed(5), Instant::now(), 0u64);
     while count < 5_000 || start.elapsed().as_secs() < seconds {
         count += 1;
-        let mut bytes = random.choice(Vec::from_iter(records.iter().chain(&others))).unwrap().clone();
+        let mut bytes =
+            random.choice(Vec::from_iter(records.iter().chain(&others))).unwrap().clone();
         for _ in 0..random.u8(1..4) {
             let at = random.usize(..=bytes.len());
             match random.u8(..4) {
                 0 => bytes.truncate(at),
                 1 => bytes.insert(at, random.u8(..)),
                 2 => drop(bytes.splice(at..at, [0xff; 9])),
-                _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << random.u8(..8)),
+                _ => {
+                    bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << random.u8(..8))
+                }
             }
         }
         assert!(Record::decode(&bytes).is_none_or(|record| originals.contains(&record)));
-        assert!(Payload::decode(&String::from_utf8_lossy(&bytes)).is_none_or(|read| read == payload));
+        assert!(
+            Payload::decode(&String::from_utf8_lossy(&bytes)).is_none_or(|read| read == payload)
+        );
         // With a checksum that fits, the decoders behind it get their turn.
         Record::decode(&record::seal(bytes.clone()));
         if let Ok(chunks) = postcard::from_bytes::<Vec<Sentences>>(&bytes) {
