@@ -71,6 +71,9 @@ impl Salvage {
             let alive = salvage.alive(&directory, &names, segment);
             salvage.scan(&directory, segment, alive);
         }
+        for segment in committed.iter().filter(|id| !present.contains(&id.as_str())) {
+            salvage.losses.push(format!("{segment}.store is missing, and its texts are lost"));
+        }
         if !is_trusted {
             let doubt = "the last commit cannot be trusted, so documents that were removed with \
                          --defer, or never committed, may be present";

@@ -227,7 +227,7 @@ impl Writer for EmbeddedWriter {
             return Ok(Vec::new());
         }
         thread::scope(|scope| {
-            scope.spawn(|| tables.close());
+            scope.spawn(|| drop(tables));
             tantivy.wait_merging_threads().map_err(write_error)?;
             // The commit stands, and a later writer can tidy if the disk is too full now.
             let _ = self.tidy();

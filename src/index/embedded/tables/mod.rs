@@ -4,7 +4,10 @@
 //! the user. A reader that gets no row derives it, and a writer fills in what is missing.
 
 mod reader;
+mod worker;
 mod writer;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(super) use reader::TableReader;
 pub(super) use writer::{TableWriter, heal};
@@ -47,8 +50,11 @@ impl Key {
     }
 }
 
-/// An open sled store, on which nothing panics.
-struct Store(Option<sled::Db>);
+/// An open sled store, on which nothing panics. After one failure it is never touched again.
+struct Store {
+    db: Option<sled::Db>,
+    has_failed: AtomicBool,
+}
 
 impl Store {
     /// Gives [`Error::Busy`] if another process has it open.
@@ -59,7 +65,7 @@ impl Store {
             .segment_size(SEGMENT_BYTES)
             .flush_every_ms(None);
         contain("the sled store", || match config.open() {
-            Ok(db) => Ok(Self(Some(db))),
+            Ok(db) => Ok(Self { db: Some(db), has_failed: AtomicBool::new(false) }),
             // Sled tells this case only by its message.
             Err(error) if error.to_string().contains("could not acquire lock") => {
                 Err(Error::Busy("another process".into()))
@@ -68,13 +74,17 @@ impl Store {
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T> {
-        let db = self.0.as_ref().expect("present until dropped");
-        contain("the sled store", || work(db).map_err(|error| Error::Damaged(error.to_string())))
+    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+        let db = self.db.as_ref().filter(|_| !self.has_failed.load(Ordering::Relaxed))?;
+        let result = contain("the sled store", || Ok(work(db).ok())).ok().flatten();
+        if result.is_none() {
+            self.has_failed.store(true, Ordering::Relaxed);
+        }
+        result
     }
 
     fn get(&self, key: &[u8]) -> Option<sled::IVec> {
-        self.with(|db| db.get(key)).ok().flatten()
+        self.with(|db| db.get(key)).flatten()
     }
 
     fn table(&self, key: &Key) -> Option<Table> {
@@ -84,9 +94,13 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
+        if *self.has_failed.get_mut() {
+            // Closing would wait for ever for the write that failed.
+            return std::mem::forget(self.db.take());
+        }
         // Sled panics if its last sync fails.
         let _ = contain("the sled store", || {
-            self.0 = None;
+            self.db = None;
             Ok(())
         });
     }

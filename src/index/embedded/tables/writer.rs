@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::worker::Worker;
 use super::{CHUNKS_IN_ROW, COMMIT_KEY, Key, Store};
 use crate::index::embedded::layout::Generation;
 use crate::index::embedded::view::EmbeddedView;
@@ -13,11 +14,12 @@ use crate::lexicon::Table;
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(2);
 
-/// Writes rows for as long as it can. After a failure it does nothing, so the store's commit row
-/// falls behind, and the next writer fills the gap.
+/// Writes rows for as long as it can. After a failure it deletes the store, which frees some room,
+/// and the next writer derives it again.
 pub struct TableWriter {
     generation: Generation,
-    store: Option<Store>,
+    worker: Worker,
+    is_open: bool,
     has_written: bool,
 }
 
@@ -25,8 +27,7 @@ impl TableWriter {
     /// Opens the store, and brings it up to the commit that `view` shows.
     pub fn open(view: &EmbeddedView) -> Self {
         let mut writer = Self::new(&view.generation);
-        let store = writer.reopen().map(|()| writer.is_complete_for(view));
-        match store {
+        match writer.reopen().map(|()| writer.is_complete_for(view)) {
             Ok(true) | Err(Error::Busy(_)) => {}
             Ok(false) | Err(_) => writer.refill(view),
         }
@@ -34,89 +35,113 @@ impl TableWriter {
     }
 
     fn new(generation: &Generation) -> Self {
-        Self { generation: generation.clone(), store: None, has_written: false }
+        let (generation, worker) = (generation.clone(), Worker::start());
+        Self { generation, worker, is_open: false, has_written: false }
+    }
+
+    fn shut(&mut self) {
+        self.worker.call(|store| *store = None);
+        self.is_open = false;
+    }
+
+    fn discard(&mut self) {
+        self.shut();
+        self.generation.delete_sled();
     }
 
     fn reopen(&mut self) -> Result<()> {
-        self.store = None;
-        let start = Instant::now();
-        loop {
-            match Store::open(&self.generation) {
+        self.shut();
+        let (generation, start) = (self.generation.clone(), Instant::now());
+        let open = move |store: &mut Option<Store>| loop {
+            match Store::open(&generation) {
                 Err(Error::Busy(_)) if start.elapsed() < LONGEST_WAIT => thread::sleep(RETRY),
-                opened => return opened.map(|store| self.store = Some(store)),
+                opened => return opened.map(|opened| *store = Some(opened)),
             }
-        }
+        };
+        self.worker.call(open).ok_or_else(|| Error::Damaged("sled does not open".into()))??;
+        self.is_open = true;
+        Ok(())
     }
 
-    fn get(&self, key: &[u8]) -> Option<sled::IVec> {
-        self.store.as_ref()?.get(key)
+    fn get(&mut self, key: Vec<u8>) -> Option<sled::IVec> {
+        self.worker.call(move |store| store.as_ref()?.get(&key))?
     }
 
     /// The commit row runs ahead after a crash between sled's flush and tantivy's commit.
-    fn is_complete_for(&self, view: &EmbeddedView) -> bool {
-        let commit = self.get(COMMIT_KEY).and_then(|row| row.first_chunk().copied());
-        commit.map(u64::from_be_bytes) >= Some(view.status().commit)
-            && self.get(&[COMMIT_KEY, &builtin_keys()].concat()).is_some()
+    fn is_complete_for(&mut self, view: &EmbeddedView) -> bool {
+        let commit = self.get(COMMIT_KEY.into()).and_then(|row| row.first_chunk().copied());
+        commit.map(u64::from_be_bytes) >= Some(view.status().commit) && self.get(builtins_key()).is_some()
     }
 
     /// Starts afresh, since a store that has lost rows may hide other damage.
     fn refill(&mut self, view: &EmbeddedView) {
-        self.store = None;
-        self.generation.delete_sled();
+        self.discard();
         let filled = self.reopen().and_then(|()| {
-            each_row(view, |key, value| {
-                self.write(|db| db.insert(key, value));
-                self.store.is_some()
+            each_batch(view, |rows| {
+                self.insert(rows);
+                true
             })
         });
         match filled {
             Ok(_) => self.commit(view.status().commit),
-            Err(_) => self.store = None,
+            Err(_) => self.discard(),
         }
     }
 
-    fn write<T>(&mut self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) {
+    /// A failure shows at the next flush.
+    fn write(&mut self, work: impl FnOnce(&sled::Db) -> sled::Result<()> + Send + 'static) {
         self.has_written = true;
-        self.store = self.store.take().filter(|store| store.with(work).is_ok());
+        self.worker.send(|store| {
+            store.as_ref().and_then(|store| store.with(work));
+        });
+    }
+
+    fn insert(&mut self, rows: Vec<Row>) {
+        self.write(|db| rows.into_iter().try_for_each(|(key, value)| db.insert(key, value).map(drop)));
+    }
+
+    fn delete(&mut self, Key(prefix): Key) {
+        self.write(|db| db.scan_prefix(prefix).keys().try_for_each(|row| db.remove(row?).map(drop)));
+    }
+
+    fn flush(&mut self) {
+        let flush = |store: &mut Option<Store>| store.as_ref()?.with(|db| db.flush());
+        if self.is_open && self.worker.call(flush).flatten().is_none() {
+            self.discard();
+        }
     }
 
     pub fn put_sentences(&mut self, content: &Content) {
-        for (key, value) in sentence_rows(content) {
-            self.write(|db| db.insert(key, value));
-        }
+        self.insert(sentence_rows(content));
     }
 
     pub fn put_import(&mut self, copy: ContentHash, table: &Table) {
-        for (key, value) in table_rows(Key::import(copy), table) {
-            self.write(|db| db.insert(key, value));
-        }
+        self.insert(table_rows(Key::import(copy), table));
     }
 
     pub fn delete_sentences(&mut self, content: ContentHash) {
-        self.delete(&Key::sentences(content));
+        self.delete(Key::sentences(content));
     }
 
     pub fn delete_import(&mut self, copy: ContentHash) {
-        self.delete(&Key::import(copy));
-    }
-
-    fn delete(&mut self, key: &Key) {
-        self.write(|db| {
-            db.scan_prefix(&key.0).keys().try_for_each(|row| db.remove(row?).map(drop))
-        });
+        self.delete(Key::import(copy));
     }
 
     /// Makes the rows durable, ahead of tantivy's commit of this number.
     pub fn commit(&mut self, commit: u64) {
-        self.write(|db| db.insert(COMMIT_KEY, &commit.to_be_bytes()).and_then(|_| db.flush()));
+        self.insert(vec![(COMMIT_KEY.into(), commit.to_be_bytes().into())]);
+        self.flush();
     }
+}
 
+impl Drop for TableWriter {
     /// Pays for replaying the log, which would otherwise fall to the next query.
-    pub fn close(mut self) {
-        if self.has_written && self.store.is_some() {
-            self.write(|db| db.flush());
+    fn drop(&mut self) {
+        self.flush();
+        if self.has_written && self.is_open {
             let _ = self.reopen();
         }
+        self.shut();
     }
 }
 
@@ -127,26 +152,26 @@ pub fn heal(view: &EmbeddedView) -> Option<String> {
         Err(Error::Busy(_)) => return Some("the sled store was not checked: it is in use".into()),
         Err(_) => {}
         Ok(()) => {
-            let agrees =
-                |key: Vec<u8>, value: Vec<u8>| writer.get(&key).is_some_and(|row| row == value);
-            if writer.is_complete_for(view) && each_row(view, agrees).unwrap_or(false) {
+            let is_complete = writer.is_complete_for(view);
+            let agrees = |rows: Vec<Row>| {
+                rows.into_iter().all(|(key, value)| writer.get(key).is_some_and(|row| row == value))
+            };
+            if is_complete && each_batch(view, agrees).unwrap_or(false) {
                 return None;
             }
         }
     }
     writer.refill(view);
-    let outcome = match writer.store {
-        Some(_) => "has been derived again from the stored text, with nothing lost",
-        None => "could not be written; queries derive what they need, so nothing is lost",
+    let outcome = match writer.is_open {
+        true => "has been derived again from the stored text, with nothing lost",
+        false => "could not be written; queries derive what they need, so nothing is lost",
     };
-    writer.close();
     Some(format!("the sled store was missing, damaged or behind, and {outcome}"))
 }
 
 /// Derives every row of a commit, until `visit` says to stop. Says whether it got to the end.
-fn each_row(view: &EmbeddedView, mut visit: impl FnMut(Vec<u8>, Vec<u8>) -> bool) -> Result<bool> {
-    let mut visit_all = |rows: Vec<Row>| rows.into_iter().all(|(key, value)| visit(key, value));
-    let mut rows = vec![([COMMIT_KEY, &builtin_keys()].concat(), Vec::new())];
+fn each_batch(view: &EmbeddedView, mut visit: impl FnMut(Vec<Row>) -> bool) -> Result<bool> {
+    let mut rows = vec![(builtins_key(), Vec::new())];
     for table in Table::builtin() {
         rows.extend(table_rows(Key::builtin(&table), &table));
     }
@@ -154,13 +179,13 @@ fn each_row(view: &EmbeddedView, mut visit: impl FnMut(Vec<u8>, Vec<u8>) -> bool
         let table = view.lexicon_copy(lexicon)?.parse()?.table;
         rows.extend(table_rows(Key::import(lexicon.hash), &table));
     }
-    if !visit_all(rows) {
+    if !visit(rows) {
         return Ok(false);
     }
     for entry in view.entries(None) {
         for revision in entry?.revisions {
             let content = Content::analyse(view.text(revision.content)?, revision.content);
-            if !visit_all(sentence_rows(&content)) {
+            if !visit(sentence_rows(&content)) {
                 return Ok(false);
             }
         }
@@ -171,8 +196,9 @@ fn each_row(view: &EmbeddedView, mut visit: impl FnMut(Vec<u8>, Vec<u8>) -> bool
 type Row = (Vec<u8>, Vec<u8>);
 
 /// Names the built-in tables, which another release may change, in a row that is cheap to read.
-fn builtin_keys() -> Vec<u8> {
-    Table::builtin().iter().flat_map(|table| table.key().to_be_bytes()).collect()
+fn builtins_key() -> Vec<u8> {
+    let keys = Table::builtin().into_iter().flat_map(|table| table.key().to_be_bytes());
+    COMMIT_KEY.iter().copied().chain(keys).collect()
 }
 
 fn table_rows(key: Key, table: &Table) -> Vec<Row> {
