@@ -92,7 +92,10 @@ impl Generator {
         for at in (1..passage.len()).rev() {
             match (random.f32() < copying.edits).then(|| random.u8(..3)) {
                 Some(0) => drop(passage.remove(at)),
-                Some(1) => passage[at] = &self.spellings[self.prose[random.usize(..self.prose.len())] as usize],
+                Some(1) => {
+                    passage[at] =
+                        &self.spellings[self.prose[random.usize(..self.prose.len())] as usize]
+                }
                 Some(_) => passage.swap(at - 1, at),
                 None => {}
             }

@@ -109,7 +109,10 @@ pub fn texts_in(folder: &Path) -> Result<impl Iterator<Item = Result<String>>> {
 /// The bytes of an index's text, and of each part of the index.
 pub fn sizes(index: &Path) -> Result<(f64, Vec<(String, f64)>)> {
     let mut stats = json(cribcheck("stats", index, &[]))?.remove(0);
-    Ok((serde_json::from_value(stats["text_bytes"].take())?, serde_json::from_value(stats["sizes"].take())?))
+    Ok((
+        serde_json::from_value(stats["text_bytes"].take())?,
+        serde_json::from_value(stats["sizes"].take())?,
+    ))
 }
 
 pub fn row(measure: &str, result: String, target: &str) {

@@ -13,8 +13,8 @@ use crate::index::embedded::layout::Generation;
 use crate::index::embedded::lock::WriteLock;
 use crate::lexicon::Table;
 
-/// An open that takes longer is replaying the log of a crashed writer; deriving is quicker.
-const LONGEST_OPEN: Duration = Duration::from_millis(500);
+/// An open that takes longer is replaying a log, or syncing to a busy disk; deriving is quicker.
+const LONGEST_OPEN: Duration = Duration::from_millis(100);
 
 /// How often the holder looks for a writer.
 const POLL: Duration = Duration::from_millis(20);

@@ -29,7 +29,8 @@ impl Worker {
     }
 
     pub fn send(&mut self, job: impl FnOnce(&mut Option<Store>) + Send + 'static) {
-        self.0 = self.0.take().filter(|jobs| jobs.send_timeout(Box::new(job), LONGEST_CALL).is_ok());
+        self.0 =
+            self.0.take().filter(|jobs| jobs.send_timeout(Box::new(job), LONGEST_CALL).is_ok());
     }
 
     /// Waits for a job, and so for all before it.

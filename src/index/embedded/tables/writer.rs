@@ -70,7 +70,8 @@ impl TableWriter {
     /// The commit row runs ahead after a crash between sled's flush and tantivy's commit.
     fn is_complete_for(&mut self, view: &EmbeddedView) -> bool {
         let commit = self.get(COMMIT_KEY.into()).and_then(|row| row.first_chunk().copied());
-        commit.map(u64::from_be_bytes) >= Some(view.status().commit) && self.get(builtins_key()).is_some()
+        commit.map(u64::from_be_bytes) >= Some(view.status().commit)
+            && self.get(builtins_key()).is_some()
     }
 
     /// Starts afresh, since a store that has lost rows may hide other damage.
@@ -97,11 +98,15 @@ impl TableWriter {
     }
 
     fn insert(&mut self, rows: Vec<Row>) {
-        self.write(|db| rows.into_iter().try_for_each(|(key, value)| db.insert(key, value).map(drop)));
+        self.write(|db| {
+            rows.into_iter().try_for_each(|(key, value)| db.insert(key, value).map(drop))
+        });
     }
 
     fn delete(&mut self, Key(prefix): Key) {
-        self.write(|db| db.scan_prefix(prefix).keys().try_for_each(|row| db.remove(row?).map(drop)));
+        self.write(|db| {
+            db.scan_prefix(prefix).keys().try_for_each(|row| db.remove(row?).map(drop))
+        });
     }
 
     fn flush(&mut self) {
