@@ -44,7 +44,7 @@ const UNRELATED: [(&str, f32, usize); 2] = [("honest/susp", 1.0, 1), ("wikipedia
 const ROUNDS: [&[(Decision, usize, f32)]; 4] = [
     &[(Decision::Join, 10_000, 1e-4), (Decision::Triage, 10_000, 1e-4)],
     &[
-        (Decision::Join, 40_000, 5e-5),
+        (Decision::Join, 80_000, 5e-5),
         (Decision::Triage, 20_000, 3e-5),
         (Decision::PassageEnd, 1_500, 1e-3),
     ],
@@ -54,7 +54,7 @@ const ROUNDS: [&[(Decision, usize, f32)]; 4] = [
         (Decision::SummaryEnd, 2_000, 1e-2),
     ],
     &[
-        (Decision::Passage, 60_000, 3e-5),
+        (Decision::Passage, 100_000, 4e-5),
         (Decision::SummaryEnd, 2_000, 1e-2),
         (Decision::Summary, 20_000, 2e-4),
     ],
@@ -78,7 +78,7 @@ fn main() -> Result<()> {
         corpora.push((collection.near_misses(documents.values().step_by(one_in))?, weight));
     }
     let books = corpus::folder(&data.join("books/src"), |_| true)?;
-    corpora.push((Retrieval::new(&books).near_misses(books.values().step_by(2))?, 1.0));
+    corpora.push((Retrieval::new(&books).near_misses(books.values().step_by(2))?, 2.0));
 
     let lexicon = Lexicon::builtin();
     let mut model = Model::parse("");

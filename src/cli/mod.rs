@@ -42,7 +42,6 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Add files and folders to an index, creating it if need be
     Ingest(ingest::Args),

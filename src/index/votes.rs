@@ -37,6 +37,9 @@ const WEAK: f32 = 14.5;
 /// Except in a small collection, where chance gives fewer: this many times the log of its size.
 const WEAK_IF_SMALL: f32 = 1.7;
 
+/// The best chunk of a window needs only this share of that.
+const WEAK_IF_BEST: f32 = 0.8;
+
 /// Between the two, the best few of each window are.
 const RUNNERS_UP: usize = 4;
 
@@ -85,12 +88,14 @@ pub(super) fn votes(
 
         let scored =
             tallies.drain().map(|(address, tally)| Vote { address, window, score: tally.score });
-        let mut ranked: Vec<Vote> = scored.filter(|vote| vote.score >= weak).collect();
+        let mut ranked: Vec<Vote> =
+            scored.filter(|vote| vote.score >= weak * WEAK_IF_BEST).collect();
         ranked.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         let (mut taken, mut last_score) = (0, f32::MAX);
         for vote in ranked {
             // Equal scores stand or fall together, since their order is an accident.
-            if taken >= RUNNERS_UP && vote.score < STRONG && vote.score < last_score {
+            let places = if vote.score < weak { 1 } else { RUNNERS_UP };
+            if taken >= places && vote.score < STRONG && vote.score < last_score {
                 break;
             }
             if !unwanted(vote.address)? {

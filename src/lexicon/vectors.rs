@@ -37,9 +37,12 @@ impl WordVector {
 
 impl Lexicon {
     /// The vector of a common English stem. An [empty](Self::empty) lexicon has none.
+    #[inline]
     pub fn vector(&self, stem: Stem) -> Option<WordVector> {
         let bytes = TABLE.get(&stem).filter(|_| !self.tables.is_empty())?;
-        Some(WordVector(bytes.map(|byte| i16::from(byte as i8))))
+        let mut vector = WordVector::UNKNOWN;
+        vector.0.iter_mut().zip(*bytes).for_each(|(wide, &byte)| *wide = i16::from(byte as i8));
+        Some(vector)
     }
 }
 

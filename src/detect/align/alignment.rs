@@ -88,12 +88,7 @@ impl<'a> Alignment<'a> {
             }
         }
         let (anchors, trail) = (self.anchors, trail.as_ref());
-        let links = links::find(
-            pair,
-            core.area.widened(ends::REACH, pair.bounds),
-            &core.anchors,
-            self.lexicon,
-        );
+        let links = links::find(pair, core.area, ends::REACH, &core.anchors, self.lexicon);
         let area = ends::settle(
             pair,
             core.area,

@@ -97,6 +97,11 @@ pub(super) fn grow(
     (core, members)
 }
 
+/// Whatever the network says, one stray chain must not stretch a passage over pages of its source.
+fn is_balanced(area: Area) -> bool {
+    area.there.len() <= area.here.len() * 3 / 2 + 2 * GAP_THERE.0
+}
+
 fn neighbours(core: Area, chains: &[Chain], room: TokenSpan) -> Vec<Chain> {
     let gap_here = (GAP_HERE.0 + core.here.len() / 4).min(GAP_HERE.1);
     let gap_there = (GAP_THERE.0 + core.here.len() * 2).min(GAP_THERE.1);
@@ -110,6 +115,7 @@ fn neighbours(core: Area, chains: &[Chain], room: TokenSpan) -> Vec<Chain> {
         let area = chain.area;
         area.here.distance(core.here) <= gap_here
             && area.there.distance(core.there) <= gap_there
+            && is_balanced(core.hull(area))
             && room.contains(chain.middle().here)
             && core.hull(Area {
                 here: Span::new(area.here.start.max(room.start), area.here.end.min(room.end)),

@@ -5,18 +5,21 @@ use super::anchors::Anchor;
 use super::pair::{Area, Pair};
 use super::senses::{Probe, Senses};
 use crate::lexicon::Lexicon;
-use crate::text::Token;
+use crate::text::{Span, Token, TokenSpan};
 
 const NONE: u32 = u32::MAX;
 
 /// How far from its expected place the same content word is looked for.
 const SAME_WORD_REACH: u32 = 60;
 /// The same for a synonym, which turns up by chance more often.
-const SYNONYM_REACH: u32 = 20;
+const SYNONYM_REACH: u32 = 15;
 /// The same for a stop word that keeps its place among changed words.
 const STOP_WORD_REACH: u32 = 2;
 /// The same for a stop word that was moved.
 const MOVED_STOP_WORD_REACH: u32 = 30;
+
+/// How far outside a core synonyms and lone stop words are linked. Further out they are chance.
+const WEAK_LINK_MARGIN: u32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bond {
@@ -49,8 +52,15 @@ impl Link {
     }
 }
 
-/// The links inside `area`, in order of position in the suspicious text.
-pub(super) fn find(pair: &Pair, area: Area, guide: &[Anchor], lexicon: &Lexicon) -> Vec<Link> {
+/// The links within `margin` of `core`, in order of position in the suspicious text.
+pub(super) fn find(
+    pair: &Pair,
+    core: Area,
+    margin: u32,
+    guide: &[Anchor],
+    lexicon: &Lexicon,
+) -> Vec<Link> {
+    let area = core.widened(margin, pair.bounds);
     let mut linker = Linker::new(pair.here(area.here), pair.there(area.there));
     let place = |anchor: &Anchor| (anchor.here - area.here.start, anchor.there - area.there.start);
     // Phrases go first, so that a lone word cannot take a phrase's partner.
@@ -62,6 +72,8 @@ pub(super) fn find(pair: &Pair, area: Area, guide: &[Anchor], lexicon: &Lexicon)
         }
     }
     linker.link_each(false, SAME_WORD_REACH, Linker::link_run);
+    linker.near = Span::new(core.here.start - area.here.start, core.here.end - area.here.start)
+        .widened(WEAK_LINK_MARGIN, linker.near);
     linker.link_synonyms(pair, area, lexicon);
     linker.link_each(true, STOP_WORD_REACH, Linker::link_run);
     linker.link_each(true, MOVED_STOP_WORD_REACH, |linker, here, there| {
@@ -82,13 +94,21 @@ struct Linker<'a> {
     free_stems: Vec<u32>,
     /// The low byte of each, which can be searched many at a time.
     tags: Vec<u8>,
+    /// The suspicious words that are still looked at.
+    near: TokenSpan,
 }
 
 impl<'a> Linker<'a> {
     fn new(here: &'a [Token], there: &[Token]) -> Self {
         let free_stems: Vec<_> = there.iter().map(|token| token.word.stem.0).collect();
         let tags = free_stems.iter().map(|&stem| stem as u8).collect();
-        Self { here, partners: vec![(NONE, Bond::SameWord); here.len()], free_stems, tags }
+        Self {
+            here,
+            partners: vec![(NONE, Bond::SameWord); here.len()],
+            free_stems,
+            tags,
+            near: Span::of(0..here.len()),
+        }
     }
 
     fn is_free(&self, here: u32) -> bool {
@@ -124,13 +144,13 @@ impl<'a> Linker<'a> {
 
     /// Each unlinked word of one class, with where the links before and after it would put it.
     fn unlinked(&self, is_stop: bool) -> Vec<(u32, [u32; 2])> {
-        let mut words = Vec::new();
+        let mut words = Vec::with_capacity(self.near.len() as usize / 2);
         let (mut from, mut before) = (0, None);
         let links = (0..).zip(&self.partners).filter(|(_, partner)| partner.0 != NONE);
         let diagonals = links.map(|(here, partner)| (here, Some(partner.0 as i32 - here as i32)));
         for (until, after) in diagonals.chain([(self.here.len() as u32, None)]) {
             let diagonals = [before.or(after), after.or(before)].map(Option::unwrap_or_default);
-            for here in from..until {
+            for here in from.max(self.near.start)..until.min(self.near.end) {
                 if self.here[here as usize].word.is_stop == is_stop {
                     words.push((here, diagonals.map(|shift| here.saturating_add_signed(shift))));
                 }
@@ -175,11 +195,21 @@ impl<'a> Linker<'a> {
     }
 
     fn link_synonyms(&mut self, pair: &Pair, area: Area, lexicon: &Lexicon) {
-        let (mut theirs, mut probe) = (Senses::default(), Probe::new());
-        for (token, &stem) in pair.there(area.there).iter().zip(&self.free_stems) {
-            theirs.push(pair.source, token, !token.word.is_stop && stem != NONE, lexicon);
+        let words = self.unlinked(false);
+        let places = words
+            .iter()
+            .flat_map(|(_, expected)| expected)
+            .map(|&there| Span::new(there, there + 1));
+        let Some(places) = places.reduce(TokenSpan::hull) else { return };
+        let places = places.widened(SYNONYM_REACH, Span::new(0, area.there.len()));
+        let (mut theirs, mut probe) = (Senses::with_room(area.there.len() as usize), Probe::new());
+        for (there, token) in (0..).zip(pair.there(area.there)) {
+            let wanted = places.contains(there)
+                && !token.word.is_stop
+                && self.free_stems[there as usize] != NONE;
+            theirs.push(pair.source, token, wanted, lexicon);
         }
-        for (here, expected) in self.unlinked(false) {
+        for (here, expected) in words {
             if !probe.aim(pair.suspicious, &self.here[here as usize], lexicon) {
                 continue;
             }

@@ -103,7 +103,6 @@ struct Row {
 }
 
 /// The source's words in the order in which a sweep meets them.
-#[derive(Default)]
 struct Columns {
     positions: Vec<u32>,
     stems: Vec<Stem>,
@@ -124,8 +123,13 @@ impl Context<'_> {
         let (suspicious, source) = (self.pair.suspicious.tokens(), self.pair.source.tokens());
         let here = here.filter(|&at| !suspicious[at as usize].word.is_stop);
         let mut there = there.filter(|&at| !source[at as usize].word.is_stop);
-        let mut columns =
-            Columns { vectors: Vec::with_capacity(DEPTH + CENTRE), ..Columns::default() };
+        let room = DEPTH + CENTRE;
+        let mut columns = Columns {
+            positions: Vec::with_capacity(room),
+            stems: Vec::with_capacity(room),
+            vectors: Vec::with_capacity(room),
+            senses: Senses::with_room(room),
+        };
         there
             .by_ref()
             .take(CENTRE - 1)

@@ -83,7 +83,7 @@ pub(super) fn word_links(pair: &Pair, lexicon: &Lexicon) -> Vec<Link> {
     let mut guide: Vec<_> = chains.into_iter().flat_map(|chain| chain.anchors).collect();
     // A summary's words come from anywhere, so lone words count too, after the chains.
     guide.extend(&anchors.list);
-    let mut links = links::find(pair, pair.bounds, &guide, lexicon);
+    let mut links = links::find(pair, pair.bounds, 0, &guide, lexicon);
     links.retain(|link| link.bond != Bond::MovedStopWord);
     links
 }

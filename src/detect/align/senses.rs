@@ -5,10 +5,9 @@ use std::ops::Range;
 use crate::lexicon::{Lexicon, SynsetId};
 use crate::text::{Text, Token};
 
-const FILTER_BITS: u32 = 12;
+const FILTER_BITS: u32 = 10;
 
 /// The synsets of some words of one text, one word after another.
-#[derive(Default)]
 pub(super) struct Senses {
     synsets: Vec<SynsetId>,
     /// Where each word's synsets end.
@@ -16,6 +15,10 @@ pub(super) struct Senses {
 }
 
 impl Senses {
+    pub(super) fn with_room(words: usize) -> Self {
+        Self { synsets: Vec::with_capacity(words * 4), ends: Vec::with_capacity(words) }
+    }
+
     /// Adds a word, with no synsets unless it is `wanted`.
     pub(super) fn push(&mut self, text: &Text, token: &Token, wanted: bool, lexicon: &Lexicon) {
         if wanted {
@@ -49,7 +52,7 @@ pub(super) struct Probe {
 
 impl Probe {
     pub(super) fn new() -> Self {
-        Self { synsets: Vec::new(), filter: [false; 1 << FILTER_BITS] }
+        Self { synsets: Vec::with_capacity(64), filter: [false; 1 << FILTER_BITS] }
     }
 
     /// Aims at another word, and says whether that has any synsets.
