@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use tantivy::merge_policy::{MergeCandidate, MergePolicy};
+use tantivy::merge_policy::MergeCandidate;
 use tantivy::{Index, SegmentMeta};
 
 use super::segment::{damaged_files, files_of};
@@ -22,10 +22,12 @@ const TRIVIAL: u64 = 256 << 10;
 /// How many times the bytes that a write added it may merge as it ends.
 const TIDYING: u64 = 3;
 
+/// A write that added more than this ends with two merges at once, to keep two cores busy.
+const BULK: u64 = 64 << 20;
+
 /// The share of a segment's documents that may be deleted before it is rewritten.
 const MOST_DELETED: f32 = 0.3;
 
-#[derive(Clone, Debug)]
 pub(super) struct ByBytes {
     pub index: Index,
     pub folder: PathBuf,
@@ -42,6 +44,11 @@ impl ByBytes {
     /// A merge would put a fresh checksum on damaged bytes, and hide the damage for good.
     pub fn is_sound(&self, segment: &SegmentMeta) -> bool {
         damaged_files(&self.index, segment).is_ok_and(|damage| damage.is_empty())
+    }
+
+    /// The merges of segments of like size, and of those that are mostly deleted.
+    pub fn due(&self, segments: &[SegmentMeta]) -> Vec<MergeCandidate> {
+        self.plan(segments, full_tiers)
     }
 
     /// The merges that end a write which added `written` bytes.
@@ -74,12 +81,6 @@ impl ByBytes {
     }
 }
 
-impl MergePolicy for ByBytes {
-    fn compute_merge_candidates(&self, segments: &[SegmentMeta]) -> Vec<MergeCandidate> {
-        self.plan(segments, full_tiers)
-    }
-}
-
 /// Positions in a list of sizes that ascends.
 type Run = std::ops::Range<usize>;
 
@@ -108,7 +109,13 @@ fn tidy(sizes: &[u64], written: u64) -> Vec<Run> {
         let total: u64 = sizes[..count].iter().sum();
         total <= TRIVIAL || (total <= TIDYING * written && is_balanced(&sizes[..count], 1.3))
     };
-    (2..=sizes.len()).rfind(is_worthwhile).map(|count| 0..count).into_iter().collect()
+    let Some(count) = (2..=sizes.len()).rfind(is_worthwhile) else { return Vec::new() };
+    let total = |run: Run| sizes[run].iter().sum::<u64>();
+    let splits = (2..count - 1).filter(|_| written > BULK);
+    match splits.min_by_key(|&split| total(0..split).abs_diff(total(split..count))) {
+        Some(split) => vec![0..split, split..count],
+        None => vec![0..count; 1],
+    }
 }
 
 #[cfg(test)]
@@ -121,7 +128,7 @@ mod tests {
         for _ in 0..steps {
             sizes.push(size);
             sizes.sort_unstable();
-            while let Some(run) = full_tiers(&sizes).pop().or_else(|| tidy(&sizes, size).pop()) {
+            while let Some(run) = tidy(&sizes, size).pop().or_else(|| full_tiers(&sizes).pop()) {
                 let merged = sizes.drain(run).sum();
                 rewritten += merged;
                 sizes.push(merged);
@@ -137,6 +144,11 @@ mod tests {
         assert!(segments <= 12, "{segments}");
         assert!(rewritten <= 4 * 100 * (25 << 20), "{rewritten}");
         assert!(simulate(5_000, 20 << 10).0 <= 20);
+    }
+
+    #[test]
+    fn a_bulk_write_ends_with_two_even_merges() {
+        assert_eq!(tidy(&[20 << 20; 8], 160 << 20), [0..4, 4..8]);
     }
 
     #[test]

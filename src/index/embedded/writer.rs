@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::{fs, thread};
 
+use tantivy::index::SegmentId;
 use tantivy::indexer::{IndexWriterOptions, UserOperation};
 use tantivy::merge_policy::{MergeCandidate, NoMergePolicy};
 use tantivy::{Index, IndexWriter, SegmentMeta, TantivyError, Term};
@@ -41,6 +42,10 @@ pub(super) struct EmbeddedWriter {
     committed: Payload,
     size_at_start: u64,
     deleted: Vec<ContentHash>,
+    /// Whether the last commit's segments have yet to be considered for merging.
+    may_merge: bool,
+    /// The segments whose merge has been started.
+    merging: Vec<SegmentId>,
     _lock: WriteLock,
 }
 
@@ -80,7 +85,6 @@ impl EmbeddedWriter {
         // A crash may have left a file under a name that this writer will want.
         tantivy.garbage_collect_files().wait().map_err(write_error)?;
         let policy = ByBytes { index, folder: generation.tantivy() };
-        tantivy.set_merge_policy(Box::new(policy.clone()));
         Ok(Self {
             tantivy: Some(tantivy),
             tables: Some(TableWriter::open(view)),
@@ -90,6 +94,8 @@ impl EmbeddedWriter {
             policy,
             committed,
             deleted: Vec::new(),
+            may_merge: false,
+            merging: Vec::new(),
             _lock: lock,
         })
     }
@@ -112,6 +118,9 @@ impl EmbeddedWriter {
     }
 
     fn merge(&self, merges: Vec<MergeCandidate>) -> Result<()> {
+        if merges.is_empty() {
+            return Ok(());
+        }
         let mut tantivy = start_tantivy(&self.policy.index)?;
         let started: Vec<_> = merges.iter().map(|merge| tantivy.merge(&merge.0)).collect();
         let results: Vec<_> = started.into_iter().map(|merge| merge.wait().map(drop)).collect();
@@ -119,12 +128,25 @@ impl EmbeddedWriter {
         results.into_iter().collect::<Result<_, _>>().map_err(write_error)
     }
 
+    /// Only while more is coming: the merges after the last commit are planned as a whole.
+    fn merge_in_background(&mut self) -> Result<()> {
+        let mut segments = self.segments()?;
+        segments.retain(|segment| !self.merging.contains(&segment.id()));
+        for MergeCandidate(ids) in self.policy.due(&segments) {
+            // One that fails leaves its segments as they are.
+            drop(self.stores().0.merge(&ids));
+            self.merging.extend(ids);
+        }
+        Ok(())
+    }
+
     fn tidy(&self) -> Result<()> {
-        let segments = self.segments()?;
-        let size: u64 = segments.iter().map(|segment| self.policy.size(segment)).sum();
-        let merges = self.policy.tidying(&segments, size.saturating_sub(self.size_at_start));
-        drop(segments);
-        if merges.is_empty() { Ok(()) } else { self.merge(merges) }
+        let size: u64 = self.segments()?.iter().map(|segment| self.policy.size(segment)).sum();
+        let written = size.saturating_sub(self.size_at_start);
+        let tidying = self.policy.tidying(&self.segments()?, written);
+        self.merge(tidying)?;
+        let due = self.policy.due(&self.segments()?);
+        self.merge(due)
     }
 
     /// Rewrites every segment that holds a deleted document.
@@ -170,6 +192,9 @@ impl Writer for EmbeddedWriter {
     }
 
     fn put_content(&mut self, content: Content) -> Result<()> {
+        if std::mem::take(&mut self.may_merge) {
+            self.merge_in_background()?;
+        }
         self.stores().1.put_sentences(&content);
         self.run(
             content.chunks.iter().map(|chunk| UserOperation::Add(FIELDS.chunk(chunk))).collect(),
@@ -208,6 +233,7 @@ impl Writer for EmbeddedWriter {
         let (tantivy, tables) = self.stores();
         tables.commit(payload.commit);
         commit(tantivy, &payload)?;
+        self.may_merge = true;
 
         let before = std::mem::replace(&mut self.committed, payload).summary.lexicons;
         let kept: Vec<_> = summary.lexicons.iter().map(|lexicon| lexicon.hash).collect();
