@@ -32,8 +32,22 @@ def write_class(folder: Path, texts: list[list[str]], heading: str) -> set[froze
     return {frozenset([f"{number - 1}.txt", f"{number}.txt"]) for number in range(1, len(texts), 10)}
 
 
+def rewritten_pairs_found(corpus: Path) -> str:
+    """Of the pairs that `compare` finds in a corpus, how many a cohort of all its files does."""
+    listed = ["--pairs", corpus / "pairs", "--suspicious-dir", corpus / "susp", "--source-dir", corpus / "src"]
+    compared = pairs_of(common.cribcheck("compare", *listed, "--format", "json"))
+    found = pairs_of(common.cribcheck("cohort", corpus / "susp", corpus / "src", "--format", "json"))
+    return f"{corpus.name}: a cohort finds {len(compared & found)} of the {len(compared)} pairs that compare does"
+
+
+def pairs_of(output: str) -> set[frozenset[str]]:
+    results = (result for result in common.json_lines(output) if result["passages"])
+    return {frozenset(Path(result[side]).name for side in ["document", "source"]) for result in results}
+
+
 def main() -> None:
-    texts = essays(common.parser(__doc__).parse_args().data, 2000)
+    data = common.parser(__doc__).parse_args().data
+    texts = essays(data, 2000)
     rows = []
     for name, heading in [("essays alone", ""), ("with one declaration in all", DECLARATION)]:
         first = None
@@ -42,15 +56,16 @@ def main() -> None:
                 folder = Path(scratch) / "class"
                 planted = write_class(folder, texts[:count], heading)
                 arguments = ["cohort", folder, "--format", "json"]
-                pairs = common.json_lines(common.cribcheck(*arguments))
-                found = {frozenset(Path(pair[side]).name for side in ["document", "source"]) for pair in pairs}
+                found = pairs_of(common.cribcheck(*arguments))
                 runs = [common.timed([common.binary(), *arguments]) for _ in range(RUNS)]
             wall, cpu = min(run.wall for run in runs), min(run.cpu for run in runs)
             first = first or (wall, cpu)
             recall = f"{len(planted & found)} of {len(planted)}"
-            rows.append([name, count, recall, len(pairs), wall, cpu, f"{wall / first[0]:.1f}", f"{cpu / first[1]:.1f}"])
+            rows.append([name, count, recall, len(found), wall, cpu, f"{wall / first[0]:.1f}", f"{cpu / first[1]:.1f}"])
     header = ["Class", "Essays", "Planted pairs found", "Pairs listed", "Wall s", "CPU s", "Wall ratio", "CPU ratio"]
     print(common.table(header, rows))
+    for corpus in ["rewrite", "model-rewrites"]:
+        print(rewritten_pairs_found(data / corpus))
 
 
 if __name__ == "__main__":

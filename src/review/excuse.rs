@@ -14,6 +14,10 @@ const LONGEST_FRAME: u32 = 11;
 /// A quotation's frame in which this many words come from the source was itself copied.
 const COPIED_FRAME: u32 = 4;
 
+/// A quotation is of a source that has this share of it, within this many words of the passage.
+const QUOTED_SHARE: f32 = 0.8;
+const LONGEST_ELLIPSIS: u32 = 500;
+
 /// Alignment steps over a short answer that lies between two questions. An answer of up to this
 /// many words is therefore judged on its own: it counts if the source has enough of it.
 const LONGEST_BRIDGED_ANSWER: u32 = 40;
@@ -30,8 +34,13 @@ pub(super) fn excuse(
         span: Span::new(zone.span.start.max(here.start), zone.span.end.min(here.end)),
         ..*zone
     };
-    let mut excused: Vec<Zone> =
-        zones[first..].iter().take_while(|zone| zone.span.start < here.end).map(cut).collect();
+    let touching = zones[first..].iter().take_while(|zone| zone.span.start < here.end);
+    let applies = |zone: &&Zone| {
+        let is_around = zone.span.start < here.start && here.end < zone.span.end;
+        !(zone.reason == Exclusion::Quotation && is_around)
+            || is_quoted_from((document, zone.span), (source, there))
+    };
+    let mut excused: Vec<Zone> = touching.filter(applies).map(cut).collect();
     let Some(reason) = main_reason(&excused) else { return excused };
 
     let shared: FxHashSet<_> = bigrams(&source.tokens()[there.range()]).collect();
@@ -63,6 +72,18 @@ pub(super) fn excuse(
     }
     excused.sort_by_key(|zone| zone.span);
     excused
+}
+
+/// Whether the source has most of a quotation near `there`. If not, the marks credit someone else,
+/// or nobody, and a passage in the middle of it is a copy like any other.
+fn is_quoted_from(
+    (document, quotation): (&Text, TokenSpan),
+    (source, there): (&Text, TokenSpan),
+) -> bool {
+    let near = there.widened(LONGEST_ELLIPSIS, source.whole());
+    let shared = bigrams(&source.tokens()[near.range()]).collect();
+    let copied = copied_words(&document.tokens()[quotation.range()], &shared);
+    copied as f32 >= QUOTED_SHARE * quotation.len() as f32
 }
 
 /// The reason of the longest zone.

@@ -49,6 +49,9 @@ fn quotation_marks_cannot_hide_copying() {
         assert!(result["matched_words"].as_u64().unwrap() >= 450, "{result}");
     }
 
+    let buried = format!("“{} {} {}” {}", prose(7, 1), prose(8, 2), prose(9, 1), prose(2, 6));
+    assert_eq!(compare(&buried, &prose(8, 5), &[])["similarity"], 0.2);
+
     // Marks that came along with the words around them credit nobody.
     let lifted = format!("{} “{}”", prose(3, 1), prose(4, 2));
     let result =

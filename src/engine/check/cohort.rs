@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Checker;
 use super::common::Phrases;
 use crate::detect::{Detector, Passage};
-use crate::engine::{Snapshot, search};
+use crate::engine::Snapshot;
 use crate::index::{ContentHash, Memory, Owner, Result};
 use crate::lexicon::Lexicon;
 use crate::review::{COMMON_HOLDERS, Cohort, Coverage, Findings, Scope, Submission, groups};
@@ -96,18 +96,10 @@ impl Checker {
     ) -> Result<(Vec<Pair>, Vec<String>)> {
         let (own, crowded): (Vec<_>, Vec<_>) =
             texts.par_iter().map(|text| self.own_text(text, phrases)).unzip();
-        let memory = Memory::new(own.iter().map(|text| &**text));
-        let search = |text: &Cow<Text>| {
-            let content = ContentHash::of(text.as_str());
-            let found = search(&memory, text, lexicon, &self.settings, Some(content))?;
-            let twins = (text.whole().len() >= self.settings.min_words).then_some(content);
-            let contents = found.sources.iter().map(|source| source.content).chain(twins);
-            Ok((
-                contents.flat_map(|content| memory.members(content)).copied().collect(),
-                found.warnings,
-            ))
-        };
-        let found: Vec<(Vec<usize>, _)> = own.par_iter().map(search).collect::<Result<_>>()?;
+        let own: Vec<&Text> = own.iter().map(|text| &**text).collect();
+        let memory = Memory::new(own.iter().copied());
+        let leads = |text: &&Text| self.leads(lexicon, (&memory, &own), text);
+        let found: Vec<_> = own.par_iter().map(leads).collect::<Result<_>>()?;
 
         let mut warnings = Vec::new();
         if crowded.iter().any(|holders| !holders.is_empty()) {
@@ -118,10 +110,10 @@ impl Checker {
             ));
         }
         let mut pairs = Vec::new();
-        for (a, ((others, limits), holders)) in found.into_iter().zip(crowded).enumerate() {
-            let others = others.into_iter().chain(holders).filter(|&b| b != a);
+        for (a, (leads, holders)) in found.into_iter().zip(crowded).enumerate() {
+            let others = leads.members.into_iter().chain(holders).filter(|&b| b != a);
             pairs.extend(others.map(|b| (a.min(b), a.max(b))));
-            warnings.extend(limits);
+            warnings.extend(leads.warnings);
         }
         pairs.sort_unstable();
         pairs.dedup();

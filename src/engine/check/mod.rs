@@ -18,6 +18,7 @@
 mod batch;
 mod cohort;
 mod common;
+mod leads;
 mod pairs;
 mod query;
 
