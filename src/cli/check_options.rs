@@ -1,6 +1,6 @@
 //! Flags that say what counts, shared by `query`, `compare` and `cohort`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cribcheck::engine::check::Checker;
@@ -91,7 +91,9 @@ impl CheckOptions {
 
 /// A path such as `../drafts` is not part of any id until it has been resolved.
 fn source_filter(pattern: &str) -> anyhow::Result<SourceFilter> {
-    let is_path = pattern.starts_with(['.', '/']) || std::path::Path::new(pattern).is_symlink();
+    let path = Path::new(pattern);
+    let is_path =
+        path.has_root() || path.starts_with(".") || path.starts_with("..") || path.is_symlink();
     let pattern = if is_path { read::id_of(pattern) } else { pattern.to_owned() };
     pattern.parse().context("--exclude-source")
 }

@@ -13,7 +13,7 @@ use cribcheck::review::Submission;
 use super::check_options::CheckOptions;
 use super::grouping::GroupBy;
 use super::index_options::engine_at;
-use super::output::OutputOptions;
+use super::output::{OutputOptions, mostly_unread, name_failure};
 use super::read_options::ReadOptions;
 use super::{Outcome, terminal};
 
@@ -66,9 +66,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(group_by) = args.group_by.as_ref().filter(|_| !files.is_empty()) {
         files = group_by.join(&args.paths, files)?;
     }
-    let submissions: Vec<_> = files.into_iter().map(Arc::new).collect();
+    let submissions: Vec<_> =
+        files.into_iter().map(|file| Arc::new(args.check.described(file))).collect();
     if submissions.len() < 2 {
-        failures.iter().for_each(super::output::name_failure);
+        failures.iter().for_each(name_failure);
     }
     ensure!(
         submissions.len() >= 2,
@@ -86,10 +87,17 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         report.folder = Some(read::id_of(only));
     }
     if !report.has_summary() {
+        let (members, pairs) = (cohort.submissions, cohort.pairs.len());
+        terminal::note(format_args!(
+            "Compared {members} submissions; pairs that share a passage: {pairs}"
+        ));
         cohort.warnings.iter().for_each(|w| terminal::note(format_args!("warning: {w}")));
     }
     let mut output = args.output.open(&report);
     failures.iter().for_each(|failure| output.skip(failure));
+    for member in submissions.iter().filter(|member| member.is_mostly_unread()) {
+        output.tell(&mostly_unread(member.id.clone()));
+    }
     let render = |(findings, in_full)| args.output.render(&report, findings, in_full);
     in_order(report.cohort_findings(), render, |rendered| output.push(Ok(rendered)))?;
     output.finish()

@@ -55,6 +55,8 @@ fn percentage(written: &str) -> anyhow::Result<f64> {
 pub struct Rendered {
     part: io::Result<Part>,
     is_above_limit: bool,
+    /// The id of a document that is reported, though most of it could not be read.
+    mostly_unread: Option<String>,
 }
 
 enum Part {
@@ -79,11 +81,15 @@ impl OutputOptions {
         self.redact_sources
     }
 
-    /// Keeps the report out of what is read, and refuses to write it over one of `inputs`.
+    /// Keeps the report out of what is read, and refuses to write it over one of `inputs` or a
+    /// template.
     pub fn guard(&self, inputs: &[PathBuf], reading: &mut read::Options) -> anyhow::Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         let id = read::id_of(path);
-        let is_input = inputs.iter().any(|input| Path::new(&id).starts_with(read::id_of(input)));
+        let is_input = inputs
+            .iter()
+            .chain(&reading.skip)
+            .any(|input| Path::new(&id).starts_with(read::id_of(input)));
         if is_input
             && path.is_file()
             && !read::is_own_report(&fs::read(path)?)
@@ -123,7 +129,9 @@ impl OutputOptions {
         };
         let exceeds =
             |limit| f64::from(findings.matched_words) * 100.0 > limit * f64::from(findings.words);
-        Rendered { part, is_above_limit: self.fail_above.is_some_and(exceeds) }
+        let mostly_unread =
+            findings.document.is_mostly_unread().then(|| findings.document.id.clone());
+        Rendered { part, is_above_limit: self.fail_above.is_some_and(exceeds), mostly_unread }
     }
 
     pub fn open<'a>(&'a self, report: &'a Report) -> Output<'a> {
@@ -160,7 +168,7 @@ pub struct Output<'a> {
 
 impl Output<'_> {
     pub fn push(&mut self, result: Result<Rendered, Failure>) -> anyhow::Result<()> {
-        let Rendered { part, is_above_limit } = match result {
+        let Rendered { part, is_above_limit, mostly_unread } = match result {
             Ok(rendered) => rendered,
             Err(failure) => {
                 self.skip(&failure);
@@ -169,6 +177,9 @@ impl Output<'_> {
         };
         if is_above_limit {
             self.outcome = self.outcome.max(Outcome::AboveLimit);
+        }
+        if let Some(id) = mostly_unread {
+            self.tell(&self::mostly_unread(id));
         }
         self.count_result();
         match part? {
@@ -179,10 +190,17 @@ impl Output<'_> {
 
     /// Names a file that was not checked, once however many pairs it is in.
     pub fn skip(&mut self, failure: &Failure) {
+        if !self.named.contains(&failure.to_string()) {
+            self.writer.skip(failure);
+            self.tell(failure);
+        }
+    }
+
+    /// Names a failure on stderr, once.
+    pub fn tell(&mut self, failure: &Failure) {
         if !self.named.insert(failure.to_string()) {
             return;
         }
-        self.writer.skip(failure);
         let tell = || name_failure(failure);
         self.progress.as_ref().map_or_else(tell, |progress| progress.suspend(tell));
         if !failure.is_passed_over() {
@@ -228,6 +246,12 @@ impl Output<'_> {
             .and_then(|()| fs::write(&path, xml))
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// The failure of a document of which too little could be read for a percentage.
+pub fn mostly_unread(id: String) -> Failure {
+    let cause = "most of its pages could not be read, so only the rest were checked; try --ocr";
+    Failure { id, error: read::Error::Illegible(cause.into()) }
 }
 
 /// Names a file that was not checked, as an error unless it was left out on purpose.

@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 
 use super::json::name;
+use super::{Report, wording};
 use crate::review::{Findings, Label, Match, Place, Scope};
 use crate::text::printable;
 
 const PASSAGE_COLUMNS: &str = "document,similarity,source,source_share,revision,kind,score,words,\
     counted_words,excluded,labels,offset,length,line,page,source_offset,source_length,source_line,\
-    source_page,text,warnings";
+    source_page,text,searched,warnings";
 
 const PAIR_COLUMNS: &str =
-    "document,similarity,source,source_similarity,matched_words,passages,labels,warnings";
+    "document,similarity,source,source_similarity,matched_words,passages,labels,searched,warnings";
 
 /// A spreadsheet's cell holds no more than 32,767 characters, and nobody reads this many in one.
 const LONGEST_EXCERPT: usize = 300;
@@ -20,8 +21,8 @@ pub(super) fn start(out: &mut impl Write, is_cohort: bool) -> io::Result<()> {
     writeln!(out, "{}", if is_cohort { PAIR_COLUMNS } else { PASSAGE_COLUMNS })
 }
 
-pub(super) fn entry(out: &mut Vec<u8>, findings: &Findings, is_cohort: bool) -> io::Result<()> {
-    let (columns, mut rows) = match is_cohort {
+pub(super) fn entry(out: &mut Vec<u8>, report: &Report, findings: &Findings) -> io::Result<()> {
+    let (columns, mut rows) = match report.cohort.is_some() {
         true => (PAIR_COLUMNS, pair_rows(findings)),
         false => {
             (PASSAGE_COLUMNS, findings.matches.iter().map(|m| passage_row(findings, m)).collect())
@@ -34,11 +35,16 @@ pub(super) fn entry(out: &mut Vec<u8>, findings: &Findings, is_cohort: bool) -> 
             _ => Vec::new(),
         });
     }
+    let searched = match report.cohort {
+        Some(cohort) => wording::cohort_scope(report, cohort),
+        None => wording::scope(report, &findings.scope),
+    };
     let mut writer = csv::Writer::from_writer(out);
     for row in rows {
         let mut cells = vec![findings.document.id.clone(), share(findings.similarity())];
         cells.extend(row);
-        cells.resize(columns.split(',').count() - 1, String::new());
+        cells.resize(columns.split(',').count() - 2, String::new());
+        cells.push(searched.clone());
         cells.push(findings.warnings.join(" "));
         writer.write_record(cells.iter().map(|cell| as_text(cell)))?;
     }

@@ -41,6 +41,8 @@ pub struct Checked<'a> {
     sha256: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<SearchedIndex<'a>>,
+    /// The pages that could not be read, and so were not checked.
+    unread_pages: &'a [u32],
     /// Always false.
     web_searched: bool,
     /// Whatever makes the result less than complete, and disguises that were undone.
@@ -145,6 +147,7 @@ impl<'a> From<&'a Findings> for Checked<'a> {
             ugc: findings.ugc.as_ref(),
             sha256: findings.document.sha256.as_deref(),
             index,
+            unread_pages: &findings.document.reading.unread_pages,
             web_searched: false,
             warnings: &findings.warnings,
             sources: findings.sources.iter().map(matched).collect(),

@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
             Format::Text => text::entry(&mut body, self, findings)?,
             Format::Html => html::entry(&mut body, self, findings)?,
             Format::Json => json::entry(&mut body, findings)?,
-            Format::Csv => csv::entry(&mut body, findings, self.cohort.is_some())?,
+            Format::Csv => csv::entry(&mut body, self, findings)?,
             Format::Pan => pan::entry(&mut body, findings)?,
         }
         Ok(Entry { body, ..self.brief_entry(findings) })

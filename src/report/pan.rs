@@ -29,7 +29,12 @@ pub fn file_name(findings: &Findings) -> String {
 }
 
 pub(super) fn entry(out: &mut Vec<u8>, findings: &Findings) -> io::Result<()> {
-    writeln!(out, "<document reference=\"{}\">", reference(&findings.document.id))?;
+    write!(out, "<document reference=\"{}\"", reference(&findings.document.id))?;
+    if let Scope::Index { path, documents, .. } = &findings.scope {
+        let path = escape(printable(path));
+        write!(out, " index=\"{path}\" index_documents=\"{documents}\" web_searched=\"false\"")?;
+    }
+    writeln!(out, ">")?;
     for found in &findings.matches {
         let (here, there) = (found.place.chars, found.source_place.chars);
         write!(

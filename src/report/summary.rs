@@ -17,6 +17,8 @@ pub(super) struct Summary {
 pub(super) struct Row {
     pub(super) document: String,
     pub(super) similarity: f64,
+    /// The similarity as it is shown.
+    pub(super) figure: String,
     /// The main source, or the other member of a pair.
     pub(super) other: Option<String>,
     /// In a cohort, the other member's similarity.
@@ -49,6 +51,7 @@ impl Row {
         Self {
             document: report.short(&findings.document.id).to_owned(),
             similarity: findings.similarity(),
+            figure: wording::figure(findings),
             other: other.map(|id| report.short(id).to_owned()),
             peer_similarity,
             words: findings.matched_words,

@@ -47,6 +47,24 @@ fn hit(random: &mut Rng, document: &Submission) -> Hit {
     Hit { owners, regions: vec![(source.whole, passages)], is_identical: false }
 }
 
+#[test]
+fn a_readable_cover_earns_neither_a_percentage_nor_a_level() {
+    let reading =
+        Reading { page_starts: vec![0, 8, 8], unread_pages: vec![2, 3], ..Reading::default() };
+    let thesis = Submission::from_document("thesis", Document { text: "A thesis".into(), reading });
+    let scope = Scope::Source("s".into());
+    let findings =
+        review(Arc::new(thesis), scope, Vec::new(), &Coverage::default(), &Policy::ugc());
+    for format in [Format::Text, Format::Html] {
+        let report = Report::new(format, &Lexicon::empty()).render(&findings).unwrap();
+        let report = String::from_utf8(report).unwrap();
+        assert!(
+            report.contains("with 2 of 3 pages unread") && report.contains("UGC level withheld")
+        );
+        assert!(!report.contains("0% similar") && !report.contains("\"percent\">0%"));
+    }
+}
+
 /// Set `CRIBCHECK_FUZZ_CASES` for a longer run.
 #[test]
 fn any_passages_in_any_text_add_up_and_render() {

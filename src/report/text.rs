@@ -118,8 +118,12 @@ impl<W: Write> Page<'_, W> {
 
     fn verdict(&mut self, findings: &Findings) -> io::Result<()> {
         self.heading(self.report.short(&findings.document.id))?;
-        let (share, tally) = (percent(findings.similarity()), wording::tally(findings));
-        self.line(&format!("  {share} similar: {tally}"), BOLD)?;
+        let figure = match findings.document.is_mostly_unread() {
+            true => "Mostly unread".to_owned(),
+            false => format!("{} similar", percent(findings.similarity())),
+        };
+        let (tally, pages) = (wording::tally(findings), wording::pages_read(findings));
+        self.line(&format!("  {figure}: {tally}{pages}"), BOLD)?;
         for (&label, &share) in &findings.similarity_without {
             let sentence = format!("{} {}.", percent(share), wording::without(label));
             self.paragraph("  ", &sentence, PLAIN)?;
@@ -253,7 +257,7 @@ impl<W: Write> Page<'_, W> {
             self.heading(title)?;
         }
         for (_, row) in rows {
-            let mut line = format!("  {:>6}  {}", percent(row.similarity), row.document);
+            let mut line = format!("  {:>6}  {}", row.figure, row.document);
             match (&row.other, row.peer_similarity) {
                 (Some(other), Some(share)) => line += &format!("  and  {} {other}", percent(share)),
                 (Some(other), None) => line += &format!("  with {other}"),

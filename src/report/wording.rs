@@ -38,6 +38,23 @@ fn grouped(number: impl ToString) -> String {
     digits
 }
 
+/// The percentage, unless it would describe only a few readable pages.
+pub(super) fn figure(findings: &Findings) -> String {
+    match findings.document.is_mostly_unread() {
+        true => "Unread".into(),
+        false => percent(findings.similarity()),
+    }
+}
+
+/// Follows the [`tally`] of a document that was read only in part.
+pub(super) fn pages_read(findings: &Findings) -> String {
+    let reading = &findings.document.reading;
+    match (reading.unread_pages.len(), reading.page_starts.len()) {
+        (0, _) => String::new(),
+        (unread, pages) => format!(", with {unread} of {} unread", count(pages, "page")),
+    }
+}
+
 /// "1,200 of 4,000 words match".
 pub(super) fn tally(findings: &Findings) -> String {
     format!("{} of {} match", grouped(findings.matched_words), count(findings.words, "word"))

@@ -159,10 +159,14 @@ impl SourceFilter {
     /// Any run of whole path components will do, since ids are longer than people care to type.
     fn matches_id(&self, id: &str) -> bool {
         let after_separators = id.match_indices(['/', '\\']).map(|(at, _)| &id[at + 1..]);
+        // "a*" means a file's name, and must not pick everything under /home/asha.
+        let spans_folders = self.written.contains('/') || self.written.starts_with('*');
         [id].into_iter().chain(after_separators).any(|tail| {
             let rest = tail.strip_prefix(&self.written);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\', '!']))
-                || self.glob.as_ref().is_some_and(|glob| glob.is_match(tail))
+                || self.glob.as_ref().is_some_and(|glob| {
+                    (spans_folders || !tail.contains(['/', '\\'])) && glob.is_match(tail)
+                })
         })
     }
 
@@ -224,7 +228,8 @@ mod tests {
         {
             assert!(picks(written), "{written}");
         }
-        for written in ["tides", "prints", "*.pdf", "author=Asha", "title=Asha Joshi", "["] {
+        for written in ["tides", "prints", "lib*", "*.pdf", "author=Asha", "title=Asha Joshi", "["]
+        {
             assert!(!picks(written), "{written}");
         }
     }

@@ -96,6 +96,11 @@ impl Submission {
         }
     }
 
+    /// Whether most of its pages could not be read, so that no percentage describes it.
+    pub fn is_mostly_unread(&self) -> bool {
+        self.reading.unread_pages.len() * 2 > self.reading.page_starts.len()
+    }
+
     /// Its words.
     pub fn text(&self) -> &Text {
         &self.whole.text

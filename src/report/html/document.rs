@@ -107,7 +107,8 @@ fn data(findings: &Findings) -> String {
     };
     let matches: Vec<_> = body::precedence(findings).into_iter().map(describe).collect();
     let template = findings.excluded_words.get(&Exclusion::Template).unwrap_or(&0);
-    json!({ "words": findings.words, "template": template, "matches": matches }).to_string()
+    let is_unread = findings.document.is_mostly_unread();
+    json!({ "isUnread": is_unread, "words": findings.words, "template": template, "matches": matches }).to_string()
 }
 
 impl Document<'_> {

@@ -53,7 +53,8 @@
       const words = this.words + (reasons.includes("template") ? 0 : this.template);
       const matched = sum(this.segments.filter((segment) => segment.best));
       const share = (part) => percent(part / Math.max(words, 1));
-      this.find(".percent").textContent = this.find(".now").textContent = share(matched);
+      this.find(".now").textContent = share(matched);
+      if (!this.isUnread) this.find(".percent").textContent = share(matched);
       this.find(".tally").textContent = `${grouped(matched)} of ${grouped(words)} words match`;
       this.sources.forEach((item, at) => {
         item.querySelector(".share").textContent = share(sum(counted[at] ?? []));
