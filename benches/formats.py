@@ -100,7 +100,7 @@ def measure(data: Path, folder: Path) -> bool:
 
     def check(path: Path) -> tuple[float, set[str], bool]:
         [report] = common.json_lines(common.cribcheck("query", "--index", folder / "index", path, "--format", "json"))
-        is_flagged = bool(re.search("look-alike|zero-width|Hidden, white", str(report)))
+        is_flagged = bool(re.search("look-alike letters|zero-width characters|Hidden, white", str(report)))
         return 100 * report["similarity"], {passage["source"] for passage in report["passages"]}, is_flagged
 
     expected, expected_sources, _ = check(folder / "none.txt")

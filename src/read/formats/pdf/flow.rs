@@ -1,7 +1,7 @@
 //! Lines into paragraphs that run on from page to page, with footnotes and floats set aside.
 
 use super::Page;
-use super::lines::{Line, usual, usual_angle};
+use super::lines::{Line, usual_angle};
 use crate::read::formats::draft::{Draft, Gap};
 
 /// Sizes that differ by less than this share are the same size.
@@ -15,9 +15,7 @@ const SHORT_LINE: f32 = 0.7;
 
 const CAPTIONS: [&str; 6] = ["Figure", "Fig.", "Table", "TABLE", "आकृती", "तक्ता"];
 
-pub(super) fn write(pages: Vec<Page>, draft: &mut Draft) {
-    let all = pages.iter().flat_map(|page| &page.lines);
-    let body_size = usual(all, |line| (line.size * 10.0).round() as i32).unwrap_or(0) as f32 / 10.0;
+pub(super) fn write(pages: Vec<Page>, body_size: f32, draft: &mut Draft) {
     let mut previous: Option<Line> = None;
     let mut is_note_open = false;
     for (index, mut page) in pages.into_iter().enumerate() {

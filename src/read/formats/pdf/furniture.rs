@@ -23,6 +23,9 @@ const ROW: f32 = 3.0;
 /// Points that one header's height may vary by, as it does in scans.
 const DRIFT: f32 = 8.0;
 
+/// A line this many times the size of the body may be a heading.
+const HEADING_SIZE: f32 = 1.08;
+
 /// Left and right pages may have different headers, so a repeat can be two pages away.
 const REACH: usize = 2;
 
@@ -37,46 +40,79 @@ struct Candidate {
     numbers: [Option<i64>; 2],
 }
 
-pub(super) fn remove(pages: &mut [Page]) {
+pub(super) fn remove(pages: &mut [Page], body_size: f32) {
     let candidates: Vec<Vec<Candidate>> = pages.iter().map(candidates).collect();
-    let nearby = |page: usize| {
-        let reach = page.saturating_sub(REACH)..(page + REACH + 1).min(candidates.len());
-        let others = reach.filter(move |&other| other != page);
-        others.flat_map(|other| candidates[other].iter().map(move |found| (other, found)))
-    };
-    let mut repeated = FxHashSet::default();
-    // For each height at the top of a page: the lines there that repeat.
-    let mut bands: FxHashMap<i32, usize> = FxHashMap::default();
+    let repeating = repeating(&candidates);
+    let repeating_ys = repeating.iter().map(|&(page, line)| (page, pages[page].lines[line].y));
+    let all_ys = pages
+        .iter()
+        .enumerate()
+        .flat_map(|(page, content)| content.lines.iter().map(move |line| (page, line.y)));
+    let (repeats_at, lines_at) = (pages_by_height(repeating_ys), pages_by_height(all_ys));
+    let most_pages = 3.max(pages.len().div_ceil(2));
+    for (number, (page, found)) in pages.iter_mut().zip(&candidates).enumerate() {
+        let angle = usual_angle(&page.lines);
+        for candidate in found {
+            let line = &mut page.lines[candidate.line];
+            let count = |at: &FxHashMap<i32, usize>| at.get(&height(line.y)).copied().unwrap_or(0);
+            let is_usual = count(&repeats_at) >= most_pages;
+            // Headings repeat too, but are large, or stand where other pages have their text.
+            let may_be_heading =
+                line.size > HEADING_SIZE * body_size || 2 * count(&repeats_at) < count(&lines_at);
+            let is_furniture = if repeating.contains(&(number, candidate.line)) {
+                is_usual
+                    || !may_be_heading
+                    || line.angle != angle
+                    || candidate.is_page_number() && line.size <= HEADING_SIZE * body_size
+            } else {
+                // A header that names the section may never repeat, but stands where the others do.
+                is_usual && candidate.is_topmost && !may_be_heading
+            };
+            if is_furniture {
+                line.text.clear();
+            }
+        }
+        page.lines.retain(|line| !line.text.is_empty());
+    }
+}
+
+/// The page and line of each candidate that has a twin nearby, or is a bare page number.
+fn repeating(candidates: &[Vec<Candidate>]) -> FxHashSet<(usize, usize)> {
+    let mut repeating = FxHashSet::default();
     for (page, found) in candidates.iter().enumerate() {
+        let reach = page.saturating_sub(REACH)..(page + REACH + 1).min(candidates.len());
         for candidate in found {
             let twins = |test: fn(&Candidate, &Candidate, i64) -> bool| {
-                nearby(page)
-                    .filter(|&(other, twin)| test(candidate, twin, other as i64 - page as i64))
-                    .count()
+                let has_twin = |&other: &usize| {
+                    candidates[other]
+                        .iter()
+                        .any(|twin| test(candidate, twin, other as i64 - page as i64))
+                };
+                reach.clone().filter(|&other| other != page).filter(has_twin).count()
             };
             if candidate.is_page_number()
                 || twins(Candidate::repeats) > 0
                 || twins(Candidate::counts_pages) > 1
             {
-                repeated.insert((page, candidate.line));
-                *bands.entry(candidate.y.round() as i32).or_default() +=
-                    usize::from(candidate.is_topmost);
+                repeating.insert((page, candidate.line));
             }
         }
     }
-    // A header that names the section may never repeat, but it stands where the others do.
-    let is_in_band = |candidate: &Candidate| {
-        let count = bands.get(&(candidate.y.round() as i32)).copied().unwrap_or(0);
-        candidate.is_topmost && count >= 3.max(candidates.len() / 2)
-    };
-    for (number, (page, found)) in pages.iter_mut().zip(&candidates).enumerate() {
-        for candidate in found {
-            if repeated.contains(&(number, candidate.line)) || is_in_band(candidate) {
-                page.lines[candidate.line].text.clear();
-            }
-        }
-        page.lines.retain(|line| !line.text.is_empty());
+    repeating
+}
+
+fn height(y: f32) -> i32 {
+    (y / ROW).round().clamp(-1e6, 1e6) as i32
+}
+
+/// For each height: how many pages have one of these lines at it, or next to it.
+fn pages_by_height(lines: impl Iterator<Item = (usize, f32)>) -> FxHashMap<i32, usize> {
+    let near = |(page, y)| [-1, 0, 1].map(|step| (page, height(y) + step));
+    let mut counts = FxHashMap::default();
+    for (_, height) in lines.flat_map(near).collect::<FxHashSet<_>>() {
+        *counts.entry(height).or_default() += 1;
     }
+    counts
 }
 
 impl Candidate {

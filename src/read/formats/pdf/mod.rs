@@ -61,7 +61,10 @@ pub(super) fn read(
                 .unwrap_or_else(|_| Page { is_damaged: true, ..Page::default() }),
         })
         .collect();
-    furniture::remove(&mut pages);
+    let all = pages.iter().flat_map(|page| &page.lines);
+    let tenths = lines::usual(all, |line| (line.size * 10.0).round() as i32);
+    let body_size = tenths.unwrap_or(0) as f32 / 10.0;
+    furniture::remove(&mut pages, body_size);
     verdict::judge(&mut pages, !recognised.is_empty(), &mut draft.reading);
     for page in &pages {
         let hidden = Style { is_removed: Some(true), ..Style::default() };
@@ -74,7 +77,7 @@ pub(super) fn read(
         .filter_map(|(number, page)| page.is_recognised.then_some(number))
         .collect();
     let count = pages.len() as u32;
-    flow::write(pages, draft);
+    flow::write(pages, body_size, draft);
     draft.confirm_pages(Some(count));
     Ok(())
 }

@@ -32,6 +32,19 @@ fn a_sentence_runs_on_past_a_footnote_a_footer_and_a_header() {
 }
 
 #[test]
+fn headings_that_top_nearby_pages_are_not_running_headers() {
+    for size in [12, 16] {
+        let headed = |heading| pdf_lines(700, size, &[heading]) + &pdf_lines(660, 12, &BODY);
+        let mut pages = vec![pdf_lines(700, 12, &BODY); 7];
+        pages.extend(
+            ["Chapter 1", "Chapter 2", "Chapter 3", "References", "References"].map(headed),
+        );
+        let text = text("a.pdf", pdf(&pages));
+        assert_eq!(["Chapter", "References"].map(|word| text.matches(word).count()), [3, 2]);
+    }
+}
+
+#[test]
 fn a_table_that_tops_a_page_does_not_split_a_sentence() {
     let table = pdf_lines(700, 10, &["Table 2: Depths", "Ford 4", "Weir 9"]);
     let pages = [pdf_lines(300, 12, &BODY[..2]), table + &pdf_lines(600, 12, &BODY[2..])];
