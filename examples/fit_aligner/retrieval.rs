@@ -18,14 +18,26 @@ impl<'a> Retrieval<'a> {
         Self(Memory::new(sources.values().map(Arc::as_ref)))
     }
 
+    /// Leaves out the pairs that hold a `labelled` case.
     pub fn near_misses<'b>(
         &self,
         documents: impl Iterator<Item = &'b Arc<Text>>,
+        labelled: &[Example],
     ) -> Result<Vec<Example>> {
         let mut examples = Vec::new();
         for document in documents {
             let found = candidates(&self.0, document, Some(ContentHash::of(document.as_str())))?;
-            for Candidate { content, chunks, here, .. } in found.list {
+            let is_own = |example: &&Example| {
+                !example.cases.is_empty() && example.suspicious.as_str() == document.as_str()
+            };
+            let copied: Vec<_> = labelled
+                .iter()
+                .filter(is_own)
+                .map(|example| ContentHash::of(example.source.as_str()))
+                .collect();
+            for Candidate { content, chunks, here, .. } in
+                found.list.into_iter().filter(|found| !copied.contains(&found.content))
+            {
                 let source = Arc::new(self.0.region(content, chunks)?.text.clone());
                 let bounds = Area { here, there: source.whole() };
                 examples.push(Example {

@@ -51,7 +51,11 @@ impl<'a> Alignment<'a> {
         }
         self.reunite();
         self.add_summaries(seeds);
-        self.found.in_order()
+        let mut passages = self.found.in_order();
+        passages.dedup_by(|later, earlier| {
+            joining::fused(earlier, later).map(|both| *earlier = both).is_some()
+        });
+        passages
     }
 
     /// Whether the largest unexplained part of `seed` led to a passage.

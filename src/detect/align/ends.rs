@@ -14,7 +14,7 @@ use crate::text::{Span, Text, TokenSpan};
 pub(super) const REACH: u32 = 60;
 
 /// Sentence breaks tried inside and outside the chain's end.
-const BREAKS_TRIED: (usize, usize) = (2, 3);
+const BREAKS_TRIED: (usize, usize) = (3, 3);
 
 /// Words on each side of a cut whose links describe it.
 const NEAR: i32 = 10;
@@ -78,7 +78,7 @@ impl<'a> Edge<'a> {
             Direction::Start => span.start - bounds.start,
             Direction::End => bounds.end - span.end,
         };
-        let innermost = -(REACH.min(span.len() * 2 / 3) as i32);
+        let innermost = -(REACH.min(span.len() * 3 / 4) as i32);
         let outermost = REACH.min(room) as i32;
         Self { text, span, direction, innermost, outermost }
     }
@@ -201,6 +201,15 @@ impl<'a> End<'a> {
         cuts.extend(
             runs.rev().take(2).flat_map(<[Tie]>::last).map(|tie| (tie.here + 1, tie.there + 1)),
         );
+        let (inside, outside) = self.ties.split_at(self.ties.partition_point(|tie| tie.here < 0));
+        let is_word = |tie: &&Tie| tie.bond == Bond::SameWord;
+        let last_words = inside
+            .iter()
+            .rev()
+            .filter(is_word)
+            .take(3)
+            .chain(outside.iter().filter(is_word).take(2));
+        cuts.extend(last_words.map(|tie| (tie.here + 1, tie.there + 1)));
         cuts.retain(|&(here, there)| self.here.allows(here) && self.there.allows(there));
         cuts.sort_unstable();
         cuts.dedup();

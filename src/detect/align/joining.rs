@@ -55,6 +55,26 @@ pub(super) fn whole_of(passages: &[Passage], bag: &mut Bag) -> Option<(usize, Ar
     longest
 }
 
+/// Passages this near in both texts, in tokens, read as one.
+const TOUCHING: (u32, u32) = (8, 30);
+
+/// The two as one passage, if they touch and neither is an exact copy.
+pub(super) fn fused(a: &Passage, b: &Passage) -> Option<Passage> {
+    let kind = a.kind.max(b.kind);
+    let is_repeat =
+        kind != Kind::Summary && a.there.overlap(b.there) * 2 > a.there.len().min(b.there.len());
+    let touch = a.here.distance(b.here) <= TOUCHING.0 && a.there.distance(b.there) <= TOUCHING.1;
+    let here = a.here.hull(b.here);
+    let score = (a.score * a.here.len() as f32 + b.score * b.here.len() as f32) / here.len() as f32;
+    let is_reworded = a.kind.min(b.kind) != Kind::Verbatim;
+    (touch && is_reworded && !is_repeat).then(|| Passage {
+        here,
+        there: a.there.hull(b.there),
+        score,
+        kind,
+    })
+}
+
 /// The core, and the areas of the chains in it.
 pub(super) fn grow(
     mut core: Chain,
