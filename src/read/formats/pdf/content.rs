@@ -22,13 +22,10 @@ const QUICKLY_PARSED_BYTES: usize = 256 * 1024;
 const DEEPEST_FORM: usize = 24;
 
 pub(super) fn read_page(file: &File, index: usize) -> Result<Page> {
-    let page = file.document.get_page(index)?;
+    let (page, sheet) = file.page(index)?;
     let operators = file.contents(&page)?;
-    let (left, bottom, right, top) =
-        file.document.get_page_media_box(index).unwrap_or((0.0, 0.0, 612.0, 792.0));
     let read = |is_thorough| -> Result<Canvas> {
-        let mut painter =
-            Painter::new(file, Area::between([left, bottom, right, top]), is_thorough);
+        let mut painter = Painter::new(file, sheet, is_thorough);
         painter.run(&operators, &mut Resources::of(file, &page))?;
         painter.annotations(&page)?;
         Ok(painter.canvas)
@@ -200,15 +197,14 @@ impl<'a> Painter<'a> {
         place: Matrix,
         outer: Option<&mut Resources>,
     ) -> Result<()> {
-        // Asking spares loading a picture's bytes.
-        if !self.file.document.is_form_xobject(reference) {
+        if !self.file.may_be_form(reference) {
             self.canvas.paint.add_picture(self.state.matrix);
             return Ok(());
         }
         if self.forms.len() == DEEPEST_FORM || self.forms.contains(&reference) {
             return Ok(());
         }
-        let form = self.file.document.load_object(reference)?;
+        let form = self.file.load(reference)?;
         if self.file.get(&form, "Subtype").is_some_and(|kind| kind.as_name() == Some("Image")) {
             self.canvas.paint.add_picture(self.state.matrix);
             return Ok(());
@@ -239,7 +235,7 @@ impl<'a> Painter<'a> {
             let kind = file.get(&annotation, "Subtype")?;
             matches!(kind.as_name()?, "FreeText" | "Widget").then_some(())?;
             let form = file.get(&annotation, "AP")?.as_dict()?.get("N")?.as_reference()?;
-            let form_object = file.document.load_object(form).ok()?;
+            let form_object = file.load(form).ok()?;
             let [left, bottom, ..] = numbers::<4>(&*file.get(&form_object, "BBox")?)?;
             let [x, y, ..] = numbers::<4>(&*file.get(&annotation, "Rect")?)?;
             Some((form, Matrix::shift(x - left, y - bottom)))

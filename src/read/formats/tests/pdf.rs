@@ -114,8 +114,10 @@ fn pages_are_judged_one_by_one() {
 #[test]
 fn a_damaged_page_is_not_taken_for_a_blank_one() {
     let file = String::from_utf8(pdf(&[pdf_lines(700, 12, &BODY), "x".into()])).unwrap();
-    let document = read("a.pdf", file.replace("/Contents 10 0 R", "/Contents 99 0 R")).unwrap();
-    assert_eq!(document.reading.unread_pages, [2]);
+    for (sound, damaged) in [("/Contents 10 0 R", "/Contents 99 0 R"), ("10 0 obj", "1। obj")] {
+        let document = read("a.pdf", file.replace(sound, damaged)).unwrap();
+        assert_eq!(document.reading.unread_pages, [2], "{damaged}");
+    }
 }
 
 #[test]
