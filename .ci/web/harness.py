@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
@@ -48,7 +49,7 @@ class Browser(webdriver.Chrome):
         return [found for found in self.find_elements(By.CSS_SELECTOR, selector) if found.is_displayed()]
 
     def until(self, condition: Callable[[], Any]) -> Any:
-        return WebDriverWait(self, 60, poll_frequency=0.1).until(lambda _: condition())
+        return WebDriverWait(self, 60, 0.1, [StaleElementReferenceException]).until(lambda _: condition())
 
     def one(self, selector: str) -> WebElement:
         """The first visible element, once there is one."""

@@ -14,7 +14,7 @@ use super::admission::Lane;
 use super::check_parameters::CheckParameters;
 use super::error::Unread;
 use super::openapi::{Answers, CompareForm, DocumentsForm};
-use super::upload::{Field, FileBytes, Parameters, Upload};
+use super::upload::{Field, FileBytes, Parameters, UPLOADS, Upload};
 use super::{App, Problem, Shared};
 use crate::engine::check::{Checker, in_order};
 use crate::read::{Failure, Input, Inputs};
@@ -113,7 +113,7 @@ fn unnamed(_: &[u8]) -> String {
 
 impl Job<'_> {
     fn query(mut self) -> Result<Response, Problem> {
-        let inputs = self.take(Field::Document);
+        let inputs = self.documents(true);
         self.upload.ensure_all_taken()?;
         let snapshot = self.app.server.engine.snapshot()?;
         snapshot.ensure_not_empty()?;
@@ -163,7 +163,7 @@ impl Job<'_> {
                 "a cohort's report names every member, so it cannot be redacted",
             ));
         }
-        let inputs = self.take(Field::Document);
+        let inputs = self.documents(self.parameters.against_index);
         self.upload.ensure_all_taken()?;
         let (mut members, mut failures) = (Vec::new(), Vec::new());
         let read = |input: Result<Input, Failure>| input.and_then(Submission::read);
@@ -198,6 +198,13 @@ impl Job<'_> {
         Ok(self.respond(writer.finish()?, true, &failures, &cohort.warnings))
     }
 
+    fn documents(&mut self, meets_index: bool) -> Inputs {
+        if meets_index && self.parameters.id.is_none() {
+            self.upload.set_apart();
+        }
+        self.take(Field::Document)
+    }
+
     fn take(&mut self, field: Field) -> Inputs {
         self.upload.take(field, unnamed, &self.app.server.reading)
     }
@@ -211,7 +218,8 @@ impl Job<'_> {
     }
 
     fn report<'a>(&self, report: Report<'a>) -> Report<'a> {
-        Report { settings: self.checker.describe(self.parameters.redact_sources), ..report }
+        let settings = self.checker.describe(self.parameters.redact_sources);
+        Report { settings, folder: Some(UPLOADS.into()), ..report }
     }
 
     fn redacted(&self, mut findings: Findings) -> Findings {

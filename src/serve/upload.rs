@@ -14,6 +14,9 @@ use crate::read::{self, Inputs};
 
 const MOST_FILES: usize = 10_000;
 
+/// What the ids of files that are checked against the index begin with.
+pub(super) const UPLOADS: &str = "upload";
+
 /// A file in any supported format, a ZIP archive of them, or JSON Lines.
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
@@ -93,6 +96,15 @@ impl Upload {
             _ => return Err(Problem::bad_request("an id cannot be empty, and names one document")),
         }
         Ok(())
+    }
+
+    /// Puts the documents' file names under [`UPLOADS`]. A bare name is no identity: a second
+    /// student's copy of a stored "essay.docx" must match it, not be skipped as the same document.
+    pub(super) fn set_apart(&mut self) {
+        let documents = self.files.iter_mut().filter(|file| file.0 == Field::Document);
+        for name in documents.filter_map(|file| file.1.as_mut()) {
+            *name = format!("{UPLOADS}/{name}");
+        }
     }
 
     /// Takes out the documents in the files of one field. `unnamed` makes an id where none came.

@@ -166,6 +166,16 @@ fn forms_compare_files_and_check_a_class() {
 }
 
 #[test]
+fn a_copy_under_the_same_file_name_is_a_match_unless_it_claims_the_id() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &[]);
+    let essay = [("document", "essay.txt", &*prose(1, 4))];
+    server.form("POST /v1/documents", &essay);
+    assert!(server.form("POST /v1/query", &essay).1.contains("\"similarity\":1.0,"));
+    assert!(server.form("POST /v1/query?id=essay.txt", &essay).1.contains("\"passages\":[]"));
+}
+
+#[test]
 fn every_call_needs_a_token_and_one_is_made_if_none_is_given() {
     let desk = Desk::new();
     let server = Server::with(&desk, &[], &[]);
