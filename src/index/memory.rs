@@ -17,6 +17,10 @@ pub struct Memory<'a> {
     places: Vec<Place>,
     /// Every term with a chunk that holds it, sorted.
     postings: Vec<(Term, Address)>,
+    /// Where the postings of each value of a term's top bits begin, and then where they end. A
+    /// search of the whole list would miss the cache at every step.
+    starts: Vec<usize>,
+    shift: u32,
 }
 
 struct Content<'a> {
@@ -50,7 +54,11 @@ impl<'a> Memory<'a> {
             stored.members.push(member);
         }
         postings.par_sort_unstable();
-        Self { contents, places, postings }
+        let bits = (postings.len() / 8).max(1).ilog2();
+        let (shift, mut starts) = (Term::BITS - bits, vec![0; (1 << bits) + 1]);
+        postings.iter().for_each(|(term, _)| starts[(term.0 >> shift) as usize + 1] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        Self { contents, places, postings, starts, shift }
     }
 
     /// The positions, among the texts given, of those that have this hash.
@@ -67,7 +75,9 @@ impl Postings for Memory<'_> {
     fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
         let mut hits = Hits::default();
         for &term in terms {
-            let from = &self.postings[self.postings.partition_point(|&(held, _)| held < term)..];
+            let bucket = (term.0 >> self.shift) as usize;
+            let near = &self.postings[self.starts[bucket]..self.starts[bucket + 1]];
+            let from = &near[near.partition_point(|&(held, _)| held < term)..];
             if from.get(cap).is_some_and(|&(held, _)| held == term) {
                 hits.push_over_cap();
             } else {
