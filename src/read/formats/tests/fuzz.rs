@@ -1,6 +1,6 @@
-//! Mutated samples through every parser and normaliser. None may panic or take long.
+//! Mutated samples through every parser and normaliser. None may panic, or reach the time limit.
 //!
-//! `cargo test --release --lib fuzz -- --ignored --nocapture` gives each target `FUZZ_SECONDS`
+//! `cargo test --lib many_mutations -- --ignored --nocapture` gives each target `FUZZ_SECONDS`
 //! (default 600), starting from `FUZZ_SEED`. `FUZZ_TARGET` picks one by name.
 
 use std::time::{Duration, Instant};
@@ -12,9 +12,6 @@ use super::samples::{self, DOCX, HTML, LATEX, MARKDOWN, ODT, RTF};
 use crate::read::formats::{Format, Job, conclude};
 use crate::read::{Input, Limits, Options, inputs_in, ocr};
 use crate::text::{Locator, Text, normalise};
-
-/// No input here is large enough to excuse more.
-const SLOW: Duration = Duration::from_secs(10);
 
 const MOST_BYTES: usize = 64 * 1024;
 
@@ -128,7 +125,7 @@ fn attempt(target: &Target, seed: u64) -> Option<String> {
     let (input, start, run) = (mutate(&target.sample, seed), Instant::now(), target.run);
     let fault = match panic::catch_unwind(|| run(&input)) {
         Err(_) => "panics",
-        Ok(()) if start.elapsed() > SLOW => "is slow",
+        Ok(()) if start.elapsed() > Limits::default().parse_time => "is slow",
         Ok(()) => return None,
     };
     Some(format!("{} {fault} with seed {seed}", target.name))
