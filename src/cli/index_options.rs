@@ -10,7 +10,8 @@ use super::terminal;
 
 #[derive(clap::Args)]
 pub struct IndexOptions {
-    /// The index's folder
+    /// The index's folder, or http(s)://HOST:PORT/NAME for one in OpenSearch
+    #[arg(hide_env_values = true)]
     #[arg(long, value_name = "INDEX", env = "CRIBCHECK_INDEX", default_value = "cribcheck-index")]
     index: PathBuf,
 }

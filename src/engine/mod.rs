@@ -45,10 +45,14 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The index at `location`, whether or not there is one yet. Nothing is read.
+    /// The index at `location`, whether or not there is one yet. Nothing is read. A location is a
+    /// folder, or `http(s)://HOST:PORT/NAME` for an index in OpenSearch.
     pub fn at(location: impl AsRef<Path>) -> Self {
         Self {
-            storage: Box::new(index::Embedded::at(location.as_ref())),
+            storage: match index::OpenSearch::at(location.as_ref()) {
+                Some(cluster) => Box::new(cluster),
+                None => Box::new(index::Embedded::at(location.as_ref())),
+            },
             patience: Patience::default(),
             latest: Mutex::default(),
             regions: Arc::default(),

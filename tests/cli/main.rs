@@ -18,5 +18,6 @@ mod query;
 mod reports;
 mod review;
 mod serve;
+mod storage;
 mod stored_index;
 mod support;
