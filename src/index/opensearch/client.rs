@@ -69,6 +69,7 @@ pub(super) fn is_passing(status: u64) -> bool {
 
 impl Client {
     pub fn new(endpoint: Endpoint) -> Result<Self> {
+        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds anywhere")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
         let mut config = Agent::config_builder()

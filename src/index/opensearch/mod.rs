@@ -93,7 +93,9 @@ impl Storage for OpenSearch {
     }
 
     fn view(&self) -> Result<Arc<dyn View>> {
-        Ok(Arc::new(self.open()?))
+        let view = self.open()?;
+        view.check_size()?;
+        Ok(Arc::new(view))
     }
 
     fn writer(&self, job: &str, patience: &Patience) -> Result<Box<dyn Writer>> {
@@ -113,14 +115,10 @@ impl Storage for OpenSearch {
     /// OpenSearch checks its own files, so what is left to check is that no record has gone.
     fn validate(&self) -> Result<Sound> {
         let view = self.open()?;
-        let (counted, stated) = match view.count_chunks() {
-            Err(Error::Damaged(damage)) => return Ok(Err(vec![damage])),
-            counted => (counted?, view.commit.chunks),
-        };
-        Ok(match counted == stated {
-            true => Ok(Arc::new(view)),
-            false => Err(vec![format!("{stated} chunks were stored, but {counted} are there")]),
-        })
+        match view.check_chunk_count() {
+            Err(Error::Damaged(damage)) => Ok(Err(vec![damage])),
+            checked => checked.map(|()| Sound::Ok(Arc::new(view))),
+        }
     }
 
     fn salvage(&self) -> Result<(Arc<dyn Catalogue>, Vec<String>)> {

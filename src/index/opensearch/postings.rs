@@ -91,9 +91,9 @@ impl ClusterView {
             let mut request = self.by_term(&terms);
             // A shard that gets this far has seen some term pass the cap, so a common term costs
             // another round without it, and not a visit to every chunk that holds it.
-            if let Ok(enough) = i32::try_from(terms.len().saturating_mul(cap).saturating_add(1)) {
-                request["terminate_after"] = enough.into();
-            }
+            // It is always set, since without it a complete reply may claim to have ended early.
+            let enough = terms.len().saturating_mul(cap).saturating_add(1);
+            request["terminate_after"] = enough.min(i32::MAX as usize).into();
             let reply = self.search(None, &request)?;
             let counts = self.buckets(&reply)?.into_iter().map(|(term, count, _)| (term, count));
             let (within, over): (Vec<_>, Vec<_>) = counts.partition(|&(_, count)| count <= cap);

@@ -95,12 +95,31 @@ impl ClusterView {
         self.ensure_whole().err().unwrap_or(Error::Damaged(how))
     }
 
-    /// Counts the chunks, where [`Commit::chunks`] is what the writers have added up.
-    pub fn count_chunks(&self) -> Result<u64> {
-        let query = self.visible(json!({"term": {"kind": Kind::Chunk}}));
+    /// Fails unless the commit has as many chunks as its writers added up.
+    pub fn check_chunk_count(&self) -> Result<()> {
+        let counted = self.total(self.visible(json!({"term": {"kind": Kind::Chunk}})))?;
+        match self.commit.chunks {
+            stated if stated == counted => Ok(()),
+            stated => {
+                Err(self.damaged(format!("{stated} chunks were stored, but {counted} are there")))
+            }
+        }
+    }
+
+    /// Fails if there are too few records of any sort, as when a lost shard has been replaced by an
+    /// empty one. It costs the cluster no search.
+    pub fn check_size(&self) -> Result<()> {
+        let summary = &self.commit.summary;
+        let least = self.commit.chunks + summary.documents + summary.unread;
+        match least.saturating_sub(self.total(json!({"match_all": {}}))?) {
+            0 => Ok(()),
+            missing => Err(self.damaged(format!("it is short of records by {missing} or more"))),
+        }
+    }
+
+    fn total(&self, query: Value) -> Result<u64> {
         let found =
             self.search(None, &json!({"query": query, "size": 0, "track_total_hits": true}))?;
-        self.ensure_whole()?;
         found["hits"]["total"]["value"].as_u64().ok_or_else(|| self.client.unexpected())
     }
 

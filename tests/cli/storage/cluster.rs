@@ -82,6 +82,8 @@ fn a_deleted_record_is_reported_and_the_rest_is_saved() {
     let site = with_two_documents();
     let text = json!({"query": {"term": {"key": ContentHash::of(prose(1, 5))}}});
     site.request("POST", "/_delete_by_query?refresh=true", text).unwrap();
+    site.desk.write("essay.txt", prose(1, 4));
+    assert!(site.fail(&["query", "essay.txt"]).contains("the index is damaged"));
     assert!(site.fail(&["verify"]).contains("a: revision 1 is lost"));
     assert!(site.fail(&["rebuild"]).contains("A damaged original is kept"));
     assert_eq!(site.listed(), ["b"]);

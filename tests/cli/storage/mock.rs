@@ -66,7 +66,7 @@ fn bulk_reply(call: &Call, status: impl Fn(usize) -> u16) -> Value {
 fn nothing_found(shards: u32) -> Value {
     json!({
         "_shards": {"total": 3, "successful": shards, "failed": 0},
-        "hits": {"hits": []},
+        "hits": {"hits": [], "total": {"value": 2}},
         "aggregations": {"terms": {"buckets": []}},
     })
 }
