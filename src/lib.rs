@@ -8,5 +8,6 @@ pub mod lexicon;
 pub mod read;
 pub mod report;
 pub mod review;
+pub mod semantic;
 pub mod serve;
 pub mod text;

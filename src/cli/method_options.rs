@@ -11,6 +11,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cribcheck::detect::papers::{Judge, Model, Published, Segmentation, ShingleSet, Similarity};
 use cribcheck::detect::{Method, Retrieval, Settings};
 
+use super::semantic_options::SemanticOptions;
+
 /// Each match is checked against every segment within the gap.
 const LONGEST_GAP: i64 = 10_000;
 
@@ -26,6 +28,9 @@ pub struct MethodOptions {
     /// How passages are found
     #[arg(long, value_name = "NAME", value_enum, default_value_t = MethodName::Align)]
     method: MethodName,
+
+    #[command(flatten)]
+    semantic: SemanticOptions,
 
     /// Match words by stem only, to see what synonyms add to the default method
     #[arg(long, hide_short_help = true, conflicts_with = "method")]
@@ -151,6 +156,7 @@ impl MethodOptions {
             retrieval: self.retrieval()?,
             min_words: self.min_words,
             synonyms: !self.no_synonyms,
+            semantic: self.semantic.model()?,
         })
     }
 

@@ -20,6 +20,7 @@ mod read_options;
 mod rebuild;
 mod relocate;
 mod remove;
+mod semantic_options;
 mod serve;
 mod stats;
 mod terminal;

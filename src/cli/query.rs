@@ -41,6 +41,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let checker = args.check.checker(&mut reading)?;
     args.output.guard(&[&args.paths[..], &args.ingest].concat(), &mut reading)?;
     reading.skip.push(args.index.folder().to_owned());
+    if let Some(model) = checker.settings.semantic.as_ref().filter(|_| !args.ingest.is_empty()) {
+        args.index.open_or_create()?.adopt_model(model.identity())?;
+    }
     let ingested = match args.ingest.is_empty() {
         true => Outcome::Done,
         false => ingest::bring_up_to_date(&args.index, &args.ingest, reading.clone())?,

@@ -7,6 +7,7 @@ use cribcheck::text::printable;
 
 use super::index_options::{IndexOptions, engine_at};
 use super::ingest::progress::{self, Interrupt, counted};
+use super::semantic_options::SemanticOptions;
 use super::verify::name_damage;
 use super::{Outcome, terminal};
 
@@ -18,10 +19,13 @@ pub struct Args {
     /// Build a new index here, and leave the original as it is
     #[arg(long, value_name = "INDEX")]
     to: Option<PathBuf>,
+
+    #[command(flatten)]
+    semantic: SemanticOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let engine = args.index.open()?;
+    let engine = args.index.open()?.with_model(args.semantic.identity()?);
     let target = args.to.as_deref().map(engine_at);
     let interrupt = Interrupt::catch();
     let rebuilt = engine.rebuild(target.as_ref(), &interrupt.0, progress::reporter())?;

@@ -74,6 +74,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     // A write gives up in time to say who holds the index.
     let patience = Patience { limit: Some(limits.time / 2), notify: None };
     let engine = args.index.open_or_create()?.with_patience(patience);
+    if let Some(model) = &settings.semantic {
+        engine.adopt_model(model.identity())?;
+    }
     engine.snapshot()?.lexicon()?;
     let server = Server {
         engine,

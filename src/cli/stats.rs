@@ -42,6 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ("Chunks", count(stats.chunks)),
         ("Segments", stats.segments.to_string()),
         ("Lexicons", lexicons.join(", ")),
+        ("Semantic model", summary.model.as_ref().map_or("none".into(), ToString::to_string)),
         ("Size", DecimalBytes(stats.sizes.iter().map(|(_, bytes)| bytes).sum()).to_string()),
     ];
     for (name, value) in rows {

@@ -4,6 +4,7 @@
 pub mod align;
 mod evidence;
 pub mod papers;
+pub(crate) mod sentences;
 mod settings;
 
 use std::sync::LazyLock;
@@ -15,6 +16,7 @@ pub use settings::{Method, Retrieval, Settings};
 
 use crate::lexicon::Lexicon;
 use crate::text::{Text, TokenSpan};
+use sentences::SentenceAligner;
 
 static NO_SYNONYMS: LazyLock<Lexicon> = LazyLock::new(Lexicon::empty);
 
@@ -50,6 +52,7 @@ pub struct Detector<'a> {
     whole: TokenSpan,
     min_words: u32,
     prepared: Prepared<'a>,
+    sentences: Option<SentenceAligner<'a>>,
 }
 
 enum Prepared<'a> {
@@ -69,12 +72,23 @@ impl<'a> Detector<'a> {
                 Prepared::Published(papers::Matcher::new(suspicious, lexicon, method).into())
             }
         };
-        Self { whole: suspicious.whole(), min_words: settings.min_words, prepared }
+        let min_words = settings.min_words;
+        let model = settings.semantic.as_deref();
+        let sentences =
+            model.map(|model| SentenceAligner::new(suspicious, model, lexicon, min_words));
+        Self { whole: suspicious.whole(), min_words, prepared, sentences }
+    }
+
+    /// What adds to the method's passages under [`Settings::semantic`].
+    pub(crate) fn sentence_aligner(&self) -> Option<&SentenceAligner<'a>> {
+        self.sentences.as_ref()
     }
 
     /// The passages that came from `source`, in order of position.
     pub fn passages(&self, source: &Text) -> Vec<Passage> {
-        self.passages_within(source, self.whole)
+        let mut passages = self.passages_within(source, self.whole);
+        self.sentences.iter().for_each(|aligner| aligner.add_to(&mut passages, source));
+        passages
     }
 
     /// What the method looks at when it is asked about `here`: that, or the whole text.
@@ -82,7 +96,7 @@ impl<'a> Detector<'a> {
         if matches!(self.prepared, Prepared::Align(_)) { here } else { self.whole }
     }
 
-    /// The passages in the [scope](Self::scope) of `here` that came from `source`.
+    /// The passages in the [scope](Self::scope) of `here` that the method alone finds in `source`.
     pub fn passages_within(&self, source: &Text, here: TokenSpan) -> Vec<Passage> {
         let mut passages = match &self.prepared {
             Prepared::Align(aligner) => aligner.passages(source, here),

@@ -1,8 +1,10 @@
 //! What detection is asked to find, and how.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::papers::Published;
+use crate::semantic::Model;
 
 /// A way of finding passages.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,8 @@ pub struct Settings {
     pub min_words: u32,
     /// Whether the default method matches words by meaning too, or only by stem.
     pub synonyms: bool,
+    /// The model that adds translations and deep rewrites to what the method finds.
+    pub semantic: Option<Arc<Model>>,
 }
 
 impl Default for Settings {
@@ -47,6 +51,7 @@ impl Default for Settings {
             retrieval: Retrieval::default(),
             min_words: 12,
             synonyms: true,
+            semantic: None,
         }
     }
 }
@@ -57,6 +62,9 @@ impl fmt::Display for Settings {
             Method::Align if self.synonyms => write!(f, "align")?,
             Method::Align => write!(f, "align without synonyms")?,
             Method::Published(method) => write!(f, "{method}")?,
+        }
+        if let Some(model) = &self.semantic {
+            write!(f, "; translations and rewrites by {}", model.identity())?;
         }
         write!(f, "; passages of at least {} words", self.min_words)?;
         match self.retrieval {

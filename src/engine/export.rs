@@ -111,6 +111,7 @@ impl Engine {
         }
 
         let mut ledger = self.ledger("restore")?;
+        ledger.offer_model(manifest.summary.model.as_ref());
         for (lexicon, copy) in &lexicons {
             transfer_lexicon(&mut ledger, lexicon, copy)?;
         }

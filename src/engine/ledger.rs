@@ -13,6 +13,7 @@ use crate::index::{
     View, Writer,
 };
 use crate::lexicon::{Lexicon, Table};
+use crate::semantic::Identity;
 
 /// Text between commits: more makes fewer segments to merge, less bounds memory more tightly.
 const COMMIT_BYTES: u64 = 32 << 20;
@@ -93,14 +94,24 @@ impl Ledger {
 
     /// Stores a text unless it is there, and says whether it did. An entry must hold it by the
     /// next commit.
-    pub fn put_content(&mut self, content: Content) -> Result<bool> {
+    pub fn put_content(&mut self, mut content: Content) -> Result<bool> {
         let is_new =
             !self.view.has_content(content.hash)? && self.pending.added.insert(content.hash);
         if is_new {
             self.pending.bytes += u64::from(content.bytes);
+            if self.summary.model.is_some() {
+                content.add_sounds();
+            }
             self.writer.put_content(content)?;
         }
         Ok(is_new)
+    }
+
+    /// Takes `model` if the index has none, and no text that was stored without one.
+    pub fn offer_model(&mut self, model: Option<&Identity>) {
+        if self.summary.revisions == 0 && self.summary.model.is_none() {
+            self.summary.model = model.cloned();
+        }
     }
 
     /// Adds a lexicon, in the place of any that has its name.

@@ -15,6 +15,7 @@ mod region_cache;
 mod relocate;
 mod remove;
 mod search;
+mod semantic;
 mod snapshot;
 mod verify;
 
@@ -33,6 +34,7 @@ pub use snapshot::{Snapshot, Stats};
 pub use verify::Verdict;
 
 use crate::index::{self, Patience, Result, Storage};
+use crate::semantic::Identity;
 use ledger::Ledger;
 use region_cache::RegionCache;
 
@@ -42,6 +44,7 @@ pub struct Engine {
     patience: Patience,
     latest: Mutex<Option<Arc<Snapshot>>>,
     regions: Arc<RegionCache>,
+    model: Option<Identity>,
 }
 
 impl Engine {
@@ -56,6 +59,7 @@ impl Engine {
             patience: Patience::default(),
             latest: Mutex::default(),
             regions: Arc::default(),
+            model: None,
         }
     }
 

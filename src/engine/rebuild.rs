@@ -64,6 +64,7 @@ impl Engine {
                 salvage
             }
         };
+        ledger.offer_model(self.model.as_ref().or(source.status().summary.model.as_ref()));
         for lexicon in &source.status().summary.lexicons {
             transfer_lexicon(&mut ledger, lexicon, &source.lexicon_copy(lexicon)?)?;
         }

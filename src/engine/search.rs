@@ -64,7 +64,11 @@ pub fn search(
     let capped = candidates.is_capped.then(|| {
         format!("A passage matches more than {MOST_CHUNKS_A_WINDOW} places in the index; only that many were examined.")
     });
-    Ok(Found { sources: sources.collect::<Result<_>>()?, warnings: Vec::from_iter(capped) })
+    let mut sources = sources.collect::<Result<_>>()?;
+    if let Some(aligner) = analysis.detector.sentence_aligner() {
+        super::semantic::add_passages(&mut sources, collection, text, aligner, except)?;
+    }
+    Ok(Found { sources, warnings: Vec::from_iter(capped) })
 }
 
 /// The 2010 paper's candidates. The index rules out most texts; the rest are loaded and measured.

@@ -79,7 +79,10 @@ impl Snapshot {
         except: Option<ContentHash>,
     ) -> Result<Found> {
         self.ensure_not_empty()?;
-        search(self, text, self.lexicon()?, settings, except)
+        let warning = self.semantic_warning(text, settings)?;
+        let mut found = search(self, text, self.lexicon()?, settings, except)?;
+        found.warnings.extend(warning);
+        Ok(found)
     }
 
     /// The built-in synset tables, with those imported into this index.

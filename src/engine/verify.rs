@@ -54,7 +54,11 @@ impl Engine {
 /// Checks that the catalogue, the texts and the totals tell one story.
 fn audit(view: &dyn View) -> Result<Vec<String>> {
     let stated = &view.status().summary;
-    let mut counted = Summary { lexicons: stated.lexicons.clone(), ..Summary::default() };
+    let mut counted = Summary {
+        lexicons: stated.lexicons.clone(),
+        model: stated.model.clone(),
+        ..Summary::default()
+    };
     let mut seen = FxHashSet::default();
     let mut list_texts = |entry: Result<Entry>| {
         let entry = entry?;

@@ -97,23 +97,27 @@ pub fn candidates(
         }
     }
 
+    Ok(Candidates { list: gather(hits, text), ..found })
+}
+
+/// Chunks, each with the window that voted for it and its score, into [`Candidates::list`].
+pub(super) fn gather(mut hits: Vec<(Place, TokenSpan, f32)>, text: &Text) -> Vec<Candidate> {
+    let mut list = Vec::new();
     hits.sort_unstable_by_key(|&(place, window, _)| (place.content, window, place.ordinal));
     for of_one_text in hits.chunk_by(|a, b| a.0.content == b.0.content) {
-        let first = found.list.len();
+        let first = list.len();
         let mut open: Vec<Candidate> = Vec::new();
         for &(place, window, score) in of_one_text {
             let mut candidate =
                 Candidate::around(place, window.widened(MARGIN, text.whole()), score);
-            found
-                .list
-                .extend(open.extract_if(.., |earlier| earlier.here.end < candidate.here.start));
+            list.extend(open.extract_if(.., |earlier| earlier.here.end < candidate.here.start));
             open.retain(|earlier| !candidate.absorb(earlier));
             open.push(candidate);
         }
-        found.list.append(&mut open);
-        found.list[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
+        list.append(&mut open);
+        list[first..].sort_by(|a, b| b.score.total_cmp(&a.score));
     }
-    Ok(found)
+    list
 }
 
 /// Every stored text, whole, that may hold at least `least` of the shingles of `text`.

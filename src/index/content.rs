@@ -64,6 +64,14 @@ impl Content {
             chunks: chunks.into_iter().zip(0..).map(analyse).collect(),
         }
     }
+
+    /// Adds the terms that only a semantic index has.
+    pub fn add_sounds(&mut self) {
+        for chunk in &mut self.chunks {
+            let text = Text::new(&chunk.stored.text);
+            terms::add_sounds(&mut chunk.terms, &text, text.tokens());
+        }
+    }
 }
 
 impl StoredChunk {

@@ -32,9 +32,24 @@ struct Content<'a> {
 impl<'a> Memory<'a> {
     /// Indexes `texts`, identical ones once.
     pub fn new(texts: impl IntoIterator<Item = &'a Text>) -> Self {
+        Self::of(texts, terms::chunks)
+    }
+
+    /// Indexes `texts` as a semantic index would.
+    pub fn semantic(texts: impl IntoIterator<Item = &'a Text>) -> Self {
+        Self::of(texts, |text| {
+            let mut chunks = terms::chunks(text);
+            for chunk in &mut chunks {
+                let tokens = &text.tokens()[text.tokens_within(chunk.bytes).range()];
+                terms::add_sounds(&mut chunk.terms, text, tokens);
+            }
+            chunks
+        })
+    }
+
+    fn of(texts: impl IntoIterator<Item = &'a Text>, cut: fn(&Text) -> Vec<terms::Chunk>) -> Self {
         let texts: Vec<_> = texts.into_iter().collect();
-        let analyse =
-            |&text: &&'a Text| (text, ContentHash::of(text.as_str()), terms::chunks(text));
+        let analyse = |&text: &&'a Text| (text, ContentHash::of(text.as_str()), cut(text));
         let analysed: Vec<_> = texts.par_iter().map(analyse).collect();
 
         let mut contents = FxHashMap::default();

@@ -10,6 +10,7 @@ mod content;
 mod embedded;
 mod error;
 pub(crate) mod files;
+pub(crate) mod guesses;
 mod hash;
 mod imports;
 mod memory;

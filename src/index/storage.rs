@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::content::StoredChunk;
 use super::{Content, ContentHash, Entry, ImportedLexicon, LexiconCopy, Postings, Region, Result};
 use crate::lexicon::Table;
+use crate::semantic::Identity;
 use crate::text::Text;
 
 /// The version of the stored format, which `index-schema/README.md` describes. It changes with any
@@ -31,6 +32,8 @@ pub struct Summary {
     pub text_bytes: u64,
     /// The imported lexicons, oldest first.
     pub lexicons: Vec<ImportedLexicon>,
+    /// The model of a semantic index, whose chunks have their words' sounds as terms too.
+    pub model: Option<Identity>,
 }
 
 impl Summary {

@@ -4,7 +4,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::text::{ByteSpan, Rarity, Span, Text, Token};
+use crate::text::{ByteSpan, Language, Rarity, Sound, Span, Stem, Text, Token};
 
 /// Tokens in a chunk: more makes the index smaller, fewer makes each hit cheaper to load.
 const CHUNK_TOKENS: usize = 500;
@@ -30,7 +30,26 @@ impl Term {
     pub const BITS: u32 = 40;
 
     fn of(clue: Clue, bytes: &[u8]) -> Self {
-        Self(xxh3_64_with_seed(bytes, clue as u64) >> (u64::BITS - Self::BITS))
+        Self::hash(clue as u64, bytes)
+    }
+
+    /// The term of a stem, if it is rare enough to have one.
+    pub(crate) fn of_stem(stem: Stem, rarity: Rarity) -> Option<Self> {
+        (rarity >= RARE).then(|| Self::of(Clue::RareStem, &stem.0.to_le_bytes()))
+    }
+
+    /// The term of the chunks that are mostly in `language`.
+    pub(crate) fn of_language(language: Language) -> Self {
+        Self::hash(u64::MAX, &[language as u8])
+    }
+
+    /// The term of a sound, which only a semantic index stores.
+    pub(crate) fn of_sound(sound: Sound) -> Self {
+        Self::hash(u64::MAX - 1, &sound.0)
+    }
+
+    fn hash(seed: u64, bytes: &[u8]) -> Self {
+        Self(xxh3_64_with_seed(bytes, seed) >> (u64::BITS - Self::BITS))
     }
 }
 
@@ -79,11 +98,20 @@ pub fn chunks(text: &Text) -> Vec<Chunk> {
         let end = (first_token(chunk + 1) + OVERLAP_TOKENS).min(tokens.len());
         let occurrences = occurrences(&tokens[first_token(chunk)..end]);
         let mut terms: Vec<_> = occurrences.iter().map(|occurrence| occurrence.term).collect();
+        terms.push(Term::of_language(Language::of_most(&tokens[first_token(chunk)..end])));
         terms.sort_unstable();
         terms.dedup();
         Chunk { bytes: Span::new(first_byte(chunk), first_byte(chunk + 1)), terms }
     };
     (0..count).map(chunk).collect()
+}
+
+/// Adds to a chunk's terms what a semantic index has besides: the sounds of its `tokens`.
+pub(crate) fn add_sounds(terms: &mut Vec<Term>, text: &Text, tokens: &[Token]) {
+    let sounds = tokens.iter().flat_map(|token| Sound::of(text.spelling(token), &token.word));
+    terms.extend(sounds.map(Term::of_sound));
+    terms.sort();
+    terms.dedup();
 }
 
 /// Every term of `tokens`: one [`Clue`] after another, each in order of position.

@@ -17,6 +17,7 @@ mod methods;
 mod query;
 mod reports;
 mod review;
+mod semantic;
 mod serve;
 mod storage;
 mod stored_index;

@@ -11,6 +11,7 @@ use cribcheck::read;
 
 use super::index_options::IndexOptions;
 use super::read_options::ReadOptions;
+use super::semantic_options::SemanticOptions;
 use super::{Outcome, terminal};
 use manifest::Manifest;
 pub use manifest::parse_field;
@@ -39,6 +40,9 @@ pub struct Args {
 
     #[command(flatten)]
     read: ReadOptions,
+
+    #[command(flatten)]
+    semantic: SemanticOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -48,6 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let manifest = args.manifest.map(|path| Manifest::read(&path, &paths)).transpose()?;
     let metadata = args.meta.into_iter().collect();
     let options = IngestOptions { metadata, replace: args.replace, ..IngestOptions::default() };
+    if let Some(model) = args.semantic.identity()? {
+        args.index.open_or_create()?.adopt_model(&model)?;
+    }
     let (summary, line) = ingest(&args.index, &args.paths, reading, options, manifest)?;
     // The outcome matters more than a reader that has gone away.
     let _ = writeln!(io::stdout(), "{line}");

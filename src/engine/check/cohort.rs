@@ -97,7 +97,10 @@ impl Checker {
         let (own, crowded): (Vec<_>, Vec<_>) =
             texts.par_iter().map(|text| self.own_text(text, phrases)).unzip();
         let own: Vec<&Text> = own.iter().map(|text| &**text).collect();
-        let memory = Memory::new(own.iter().copied());
+        let memory = match self.settings.semantic {
+            Some(_) => Memory::semantic(own.iter().copied()),
+            None => Memory::new(own.iter().copied()),
+        };
         let leads = |text: &&Text| self.leads(lexicon, (&memory, &own), text);
         let found: Vec<_> = own.par_iter().map(leads).collect::<Result<_>>()?;
 

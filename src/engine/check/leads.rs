@@ -36,7 +36,7 @@ impl Checker {
         if text.whole().len() >= self.settings.min_words {
             leads.members.extend(memory.members(own));
         }
-        if self.settings.retrieval != Retrieval::Local {
+        if self.settings.retrieval != Retrieval::Local || self.settings.semantic.is_some() {
             let found = search(memory, text, lexicon, &self.settings, Some(own))?;
             leads.members.extend(found.sources.iter().flat_map(|s| memory.members(s.content)));
             return Ok(Leads { warnings: found.warnings, ..leads });

@@ -88,6 +88,7 @@ impl Salvage {
         if lost > 0 {
             salvage.losses.push(format!("the ids and metadata of {lost} documents are lost"));
         }
+        salvage.status.summary.model = summary.as_ref().and_then(|summary| summary.model.clone());
         salvage.adopt_orphans();
         salvage.patch_entries();
         salvage.find_lexicons(summary.map(|summary| summary.lexicons));
