@@ -62,6 +62,15 @@ impl Hits {
         }
     }
 
+    /// The hits of this batch of terms, then those of the next.
+    pub fn followed_by(mut self, next: Self) -> Self {
+        let shift = self.addresses.len();
+        let shifted = |range: Range<usize>| range.start + shift..range.end + shift;
+        self.terms.extend(next.terms.into_iter().map(|range| range.map(shifted)));
+        self.addresses.extend(next.addresses);
+        self
+    }
+
     /// Records that the next term is in more chunks than the cap.
     pub fn push_over_cap(&mut self) {
         self.terms.push(None);
@@ -88,4 +97,20 @@ pub trait Collection: Postings {
 
     /// The documents that hold a text, in order of id.
     fn owners(&self, content: ContentHash) -> Result<Vec<Owner>>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joined_batches_keep_each_terms_chunks() {
+        let batch = |terms: &[&[u64]]| {
+            let mut hits = Hits::default();
+            terms.iter().for_each(|chunks| hits.push(chunks.iter().copied().map(Address), 2));
+            hits
+        };
+        let terms: [&[u64]; 5] = [&[1, 2], &[3, 4, 5], &[], &[6], &[7, 8, 9]];
+        assert!(batch(&terms[..2]).followed_by(batch(&terms[2..])).iter().eq(batch(&terms).iter()));
+    }
 }

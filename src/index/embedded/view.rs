@@ -4,6 +4,7 @@ use std::fs;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use tantivy::termdict::TermStreamer;
 use tantivy::{DocId, Index, IndexMeta};
 use walkdir::WalkDir;
@@ -24,6 +25,11 @@ use crate::index::{
     Postings, Result, Sound, Status, View,
 };
 use crate::lexicon::Table;
+
+/// Chunks from which look-ups are most of a query, and so worth sharing among threads.
+const LARGE: u64 = 20_000;
+
+const TERMS_IN_TASK: usize = 128;
 
 pub(super) struct EmbeddedView {
     pub generation: Generation,
@@ -73,27 +79,7 @@ impl EmbeddedView {
         Ok(if damage.is_empty() { Ok(Arc::new(Self::open(generation)?)) } else { Err(damage) })
     }
 
-    /// The segment that holds a text, and its chunks there in order.
-    fn locate(&self, content: ContentHash) -> Result<Option<(&Segment, Vec<DocId>)>> {
-        contain("the list of texts", || {
-            for segment in &self.segments {
-                let docs = segment.find(&segment.contents, &content.0)?;
-                if !docs.is_empty() {
-                    return Ok(Some((segment, docs)));
-                }
-            }
-            Ok(None)
-        })
-    }
-}
-
-impl Postings for EmbeddedView {
-    fn chunk_count(&self) -> u64 {
-        let live: u64 = self.segments.iter().map(|segment| u64::from(segment.live_count())).sum();
-        live.saturating_sub(self.status.summary.documents + self.status.summary.unread)
-    }
-
-    fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
+    fn look_up(&self, terms: &[Term], cap: usize) -> Result<Hits> {
         contain("the list of terms", || {
             let (mut hits, mut addresses, mut scratch) = (Hits::default(), Vec::new(), Vec::new());
             let mut found: Vec<_> = self.segments.iter().map(|_| Located::default()).collect();
@@ -116,6 +102,34 @@ impl Postings for EmbeddedView {
             }
             Ok(hits)
         })
+    }
+
+    /// The segment that holds a text, and its chunks there in order.
+    fn locate(&self, content: ContentHash) -> Result<Option<(&Segment, Vec<DocId>)>> {
+        contain("the list of texts", || {
+            for segment in &self.segments {
+                let docs = segment.find(&segment.contents, &content.0)?;
+                if !docs.is_empty() {
+                    return Ok(Some((segment, docs)));
+                }
+            }
+            Ok(None)
+        })
+    }
+}
+
+impl Postings for EmbeddedView {
+    fn chunk_count(&self) -> u64 {
+        let live: u64 = self.segments.iter().map(|segment| u64::from(segment.live_count())).sum();
+        live.saturating_sub(self.status.summary.documents + self.status.summary.unread)
+    }
+
+    fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
+        if self.chunk_count() < LARGE {
+            return self.look_up(terms, cap);
+        }
+        let parts = terms.par_chunks(TERMS_IN_TASK).map(|terms| self.look_up(terms, cap));
+        parts.try_reduce(Hits::default, |first, second| Ok(first.followed_by(second)))
     }
 
     fn place(&self, Address(address): Address) -> Result<Place> {
