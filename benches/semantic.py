@@ -58,9 +58,13 @@ class Bench:
 
     def translations(self) -> None:
         truth, essays = self.truth("crosslang"), self.held_out("crosslang/susp")
-        rows = []
-        for name, folders in [("Marathi from English", []), ("The same, with `wikipedia` indexed", ["wikipedia"])]:
-            rows.append([name, *self.score(truth, self.query(self.index("crosslang/src", *folders), essays, FLAG))])
+        rows = [["Marathi from English", *self.score(truth, self.query(self.index("crosslang/src"), essays, FLAG))]]
+        reports = self.query(self.index("crosslang/src", "wikipedia"), essays, FLAG)
+        rows.append(["The same, with `wikipedia` indexed", *self.score(truth, reports)])
+        # Some of the host text is itself translated from Wikipedia, which the truth does not record.
+        for report in reports:
+            report["passages"] = [p for p in report["passages"] if Path(p["source"]).parent.name != "wikipedia"]
+        rows.append(["The same, without the passages from `wikipedia`", *self.score(truth, reports)])
         # The Marathi half is the collection, and every English file is checked against it.
         index = self.scratch / "marathi-half"
         cribcheck("ingest", "--index", index, *FLAG, *essays)

@@ -9,7 +9,7 @@ use super::{Address, ContentHash, Postings, Result};
 use crate::text::{Language, Span, Text, TokenSpan};
 
 /// Tokens between the starts of windows, each of which is twice as long.
-const STRIDE: u32 = 32;
+const STRIDE: u32 = 20;
 
 /// Chunks above which a term does not vote: more is thorough, fewer is quick.
 const CAP: usize = 1500;
@@ -18,10 +18,10 @@ const CAP: usize = 1500;
 const SMOOTHING_CHUNKS: f32 = 500.0;
 
 /// Scales every term's trust. Lower favours many fair guesses over a few rare ones.
-const DOUBT: f32 = 0.1;
+const DOUBT: f32 = 0.5;
 
 /// The best chunks of each window that are screened.
-const CHUNKS_A_WINDOW: usize = 8;
+const CHUNKS_A_WINDOW: usize = 16;
 
 /// Up to this many more are, if they tie with the last of those.
 const MOST_TIES: usize = 200;

@@ -13,15 +13,15 @@ use crate::lexicon::{Lexicon, SynsetId};
 use crate::text::{Language, Rarity, Stem, Word};
 
 /// Stems kept in each language: more finds loose translations, fewer saves look-ups.
-const NEAREST: usize = 6;
+const NEAREST: usize = 10;
 
 /// A cosine with a stem of another language counts from the first, and fully from the second.
 const ACROSS_FROM: f32 = 0.14;
 const ACROSS_FULL: f32 = 0.45;
 
 /// Likewise within a language, where words lie closer.
-const WITHIN_FROM: f32 = 0.25;
-const WITHIN_FULL: f32 = 1.1;
+const WITHIN_FROM: f32 = 0.18;
+const WITHIN_FULL: f32 = 0.8;
 
 /// How fast trust falls as a stem's cosine trails the best one's.
 const TRAILING: f32 = 8.0;

@@ -12,8 +12,8 @@ use crate::semantic::matrix::{add_scaled, dot, make_unit};
 
 /// The cosine at which a bead counts neither for nor against a translation, and a rewrite.
 /// Sentences on one topic lie closer within a language than across two.
-const ACROSS_NEUTRAL: f32 = 0.5;
-const WITHIN_NEUTRAL: f32 = 0.55;
+const ACROSS_NEUTRAL: f32 = 0.42;
+const WITHIN_NEUTRAL: f32 = 0.48;
 
 /// What a bead gains for each nat a word of evidence from its words, and the most that it can.
 const WORDS_GAIN: f32 = 0.25;
@@ -125,7 +125,7 @@ impl Beads<'_> {
         best
     }
 
-    /// A bead's score and cosine, unless its lengths rule it out.
+    /// A bead's score and cosine, unless its lengths or languages rule it out.
     fn bead(&self, here: Range<usize>, there: Range<usize>) -> Option<(f32, f32)> {
         let theirs = &self.source.side;
         let wordings: Vec<_> = (here.clone().map(|number| self.ours.wording(number)))
@@ -135,7 +135,7 @@ impl Beads<'_> {
         let sides = [0..here.len(), here.len()..wordings.len()];
         let [a, b] = sides.clone().map(|side| letters[side].iter().sum::<f32>());
         let ratio = (a.max(b) + 20.0) / (a.min(b) + 20.0);
-        if ratio > MOST_UNEQUAL {
+        if ratio > MOST_UNEQUAL || !self.ours.can_pair(here.clone(), theirs, there.clone()) {
             return None;
         }
 

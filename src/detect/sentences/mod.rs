@@ -21,8 +21,11 @@ use seeds::Source;
 use side::Side;
 
 /// The least merit of a translation, and of a rewrite: higher accuses less, lower finds more.
-const LEAST_ACROSS: f32 = 0.6;
-const LEAST_WITHIN: f32 = 0.9;
+const LEAST_ACROSS: f32 = 0.7;
+const LEAST_WITHIN: f32 = 0.55;
+
+/// Added to those for each sentence, so that a long run of faint likenesses does not add up.
+const LEAST_A_SENTENCE: f32 = 0.05;
 
 /// The share of a span that known passages must hold for the model to have nothing to add.
 const EXPLAINED: f32 = 0.9;
@@ -70,6 +73,7 @@ impl<'a> SentenceAligner<'a> {
                 true => (Kind::Translation, LEAST_ACROSS),
                 false => (Kind::Paraphrase, LEAST_WITHIN),
             };
+            let least = least + LEAST_A_SENTENCE * found.here.len() as f32;
             let (here, there) = (self.ours.span(found.here), source.side.span(found.there));
             if found.merit >= least && here.len() >= self.min_words && !explains(&known, here) {
                 known.push(here);

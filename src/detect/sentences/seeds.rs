@@ -20,7 +20,7 @@ const SMOOTHING_SENTENCES: f32 = 100.0;
 const MOST_SENTENCES: usize = 64;
 
 /// What a pair of sentences pays for each word, against the evidence that chance brings.
-const WORD_COST: f32 = 0.15;
+const WORD_COST: f32 = 0.1;
 
 /// What a run pays for each sentence that it passes over, on either side.
 const SKIP_COST: f32 = 1.5;
@@ -104,7 +104,7 @@ impl<'a> Source<'a> {
             for (there, evidence) in self.evidence(ours, probe, here) {
                 let words = ours.sentences[here].len() + self.side.sentences[there].len();
                 let own = evidence - WORD_COST * words as f32;
-                if own > 0.0 {
+                if own > 0.0 && ours.can_pair(here..here + 1, &self.side, there..there + 1) {
                     links.insert((here, there), Link::best((here, there), own, &links));
                 }
             }

@@ -45,6 +45,12 @@ impl<'a> Side<'a> {
         Language::of_most(self.tokens(numbers))
     }
 
+    /// Whether the model can be trusted on these sentences: only if one side is English. It puts
+    /// any two Marathi sentences on a topic as close as a translation.
+    pub fn can_pair(&self, ours: Range<usize>, other: &Side, theirs: Range<usize>) -> bool {
+        [self.language(ours), other.language(theirs)].contains(&Language::English)
+    }
+
     /// A sentence without what must not change a result: letter case, wrapping and disguises.
     pub fn wording(&self, number: usize) -> String {
         let (content, span) = (self.text.as_str(), self.sentences[number]);
