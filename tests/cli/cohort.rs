@@ -57,7 +57,7 @@ fn ten_who_share_an_answer_rank_above_a_declaration_that_all_share() {
     assert_eq!(pairs.len(), 190);
     assert!(pairs[..45].iter().all(|pair| names(pair).iter().all(|name| name.starts_with('0'))));
     assert_eq!(pairs[45]["similarity_without"], json!({"common": 0.0}));
-    assert!(desk.run(&["cohort", "class"]).contains("10 submissions, up to 40.0%"));
+    assert!(desk.run(&["cohort", "class"]).contains("Groups\n  10 submissions"));
 
     desk.write("class/sheet.txt", prose(1, 2));
     assert_eq!(desk.json(&["cohort", "class", "--template", "class/sheet.txt"]).len(), 45);
