@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/opensearch.md: `pan13` in both kinds of index, and the loss of a node.
+"""Measures `pan13` in both kinds of index, and the loss of a node.
 
 It starts and stops its own OpenSearch with .ci/opensearch, and fails if any answer differs.
 """
@@ -81,7 +81,7 @@ def answers(output: Path) -> list[tuple]:
     ]
 
 
-def rates(bench: Bench, sources: Sequence[Path], documents: Sequence[Path]) -> str:
+def rates(bench: Bench, sources: Sequence[Path], documents: Sequence[Path], is_whole: bool) -> str:
     def column(index: Argument, output: Path, server_cpu: Callable[[], float]) -> list[object]:
         def rate(count: int, *arguments: Argument) -> list[object]:
             before = server_cpu()
@@ -94,7 +94,8 @@ def rates(bench: Bench, sources: Sequence[Path], documents: Sequence[Path]) -> s
         cells += rate(len(documents), *query(index, documents, output))
         (stats,) = json_lines(cribcheck("stats", "--index", index, "--format", "json"))
         size = sum(size for _, size in stats["sizes"]) / stats["text_bytes"]
-        return [*cells, f"{size:.1f}", f"{bench.score('pan13', output.read_text())['all']['plagdet']:.4f}"]
+        plagdet = f"{bench.score('pan13', output.read_text())['all']['plagdet']:.4f}" if is_whole else "-"
+        return [*cells, f"{size:.1f}", plagdet]
 
     outputs = bench.work / "embedded.jsonl", bench.work / "cluster.jsonl"
     embedded = column(bench.work / "rates", outputs[0], lambda: 0)
@@ -139,13 +140,14 @@ def failover(bench: Bench, sources: Sequence[Path], documents: Sequence[Path]) -
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--only", choices=["rates", "failover"])
+    options.add_argument("--queries", type=int, help="check only this many documents, and so give no plagdet")
     arguments = options.parse_args()
     sources = sorted((arguments.data / "pan13/src").iterdir())
-    documents = sorted(filter(is_held_out, (arguments.data / "pan13/susp").iterdir()))
+    documents = sorted(filter(is_held_out, (arguments.data / "pan13/susp").iterdir()))[: arguments.queries]
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(arguments.data, Path(work))
         if arguments.only != "failover":
-            print(rates(bench, sources, documents), end="\n\n", flush=True)
+            print(rates(bench, sources, documents, arguments.queries is None), end="\n\n", flush=True)
         if arguments.only != "rates":
             print(failover(bench, sources[:1200], documents[:100]))
 
