@@ -6,6 +6,7 @@ spun            130-word passages of Wikipedia with 80% of their replaceable wor
 one-sentence    15-word sentences of Wikipedia, copied exactly
 fragments       clauses and sentences of Wikipedia, exact or lightly edited, set inside other sentences
 patchwork       several sentences from one place in Wikipedia, with other text between them
+on-topic        reworded sentences of a Wikipedia article, set among others of the same article
 honest          two-page excerpts of news, books and web pages, with nothing planted in them
 
 A Wikipedia source keeps its file name, so the truth also holds for an index of all `wikipedia`.
@@ -216,6 +217,27 @@ def patchwork(data: Path, corpus: Corpus, chance: random.Random) -> None:
             corpus.add_case(number, here, name, Planted(stretch.text, start, end - start), "sentence")
 
 
+def on_topic(data: Path, corpus: Corpus, chance: random.Random) -> None:
+    """An essay repeats its source's key words everywhere, which must not excuse the copied part."""
+    spinner = Spinner(data / "wordnet")
+    stretches = wikipedia_passages(data, r"(?:\S+\s+){799}\S+", chance)
+    for number, (name, stretch) in zip(range(1, CASES + 1), stretches):
+        sentences = SENTENCE_START.split(stretch.text[stretch.offset : stretch.offset + stretch.length])
+        source, own = sentences[: len(sentences) * 2 // 3], " ".join(sentences[len(sentences) * 2 // 3 :])
+        first = chance.randrange(max(1, len(source) - 2))
+        original = " ".join(source[first : first + chance.randint(2, 4)])
+        if not 35 <= len(original.split()) <= 130:
+            continue
+        words, edited = spinner.spin(original, chance.uniform(0.1, 0.5), chance).split(), chance.uniform(0.1, 0.25)
+        for at in reversed(range(1, len(words) - 2)):
+            if chance.random() < edited:
+                added = chance.choices(re.findall(r"[a-z]+", own), k=chance.randint(0, 2))
+                words[at : at + chance.randint(0, 2)] = added
+        text = " ".join(source)
+        there = Planted(text, text.index(original), len(original))
+        corpus.add_case(number, plant(" ".join(words), own, chance), name, there, "rewritten")
+
+
 def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
     shares = [("rewrite/src", 60, 750), ("books/src", 200, TWO_PAGES), ("pan13/src", 340, TWO_PAGES)]
     number = 0
@@ -225,7 +247,7 @@ def honest(data: Path, corpus: Corpus, chance: random.Random) -> None:
             corpus.write("origins", f"{corpus.add_document(number, text)} {folder}\n", "a")
 
 
-GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "fragments": fragments, "patchwork": patchwork, "honest": honest}
+GENERATORS = {"model-rewrites": model_rewrites, "spun": spun, "one-sentence": one_sentence, "fragments": fragments, "patchwork": patchwork, "on-topic": on_topic, "honest": honest}
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ use crate::corpus::{self, Example};
 use crate::retrieval::Retrieval;
 
 /// Labelled corpora, and what each of their lessons weighs: more for the small ones.
-const LABELLED: [(&str, f32); 10] = [
+const LABELLED: [(&str, f32); 11] = [
     ("pan13", 1.5),
     ("books", 1.5),
     ("rewrite", 3.0),
@@ -20,6 +20,7 @@ const LABELLED: [(&str, f32); 10] = [
     ("one-sentence", 0.5),
     ("fragments", 0.7),
     ("patchwork", 1.0),
+    ("on-topic", 1.0),
     ("marathi-hard", 1.0),
 ];
 

@@ -18,6 +18,9 @@ use crate::detect::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::text::Span;
 
+/// A passage of fewer words is about one sentence.
+const SHORT_PASSAGE: u32 = 25;
+
 pub(super) struct Alignment<'a> {
     pair: &'a Pair<'a>,
     lexicon: &'a Lexicon,
@@ -104,7 +107,9 @@ impl<'a> Alignment<'a> {
         let reused = self.found.source_share_taken(area.there);
         let proposal =
             likeness.proposal(pair, area, [core.score, reused], self.bag.overlap(area), trail);
-        if self.judge.choose(Decision::Passage, area, &[proposal]).1 > self.parameters.passage_odds
+        let doubt = self.parameters.short_passage_odds * f32::from(area.here.len() < SHORT_PASSAGE);
+        if self.judge.choose(Decision::Passage, area, &[proposal]).1 - doubt
+            > self.parameters.passage_odds
         {
             return vec![likeness.passage(area)];
         }

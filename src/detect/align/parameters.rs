@@ -63,8 +63,12 @@ pub struct Parameters {
     pub weakest_summary: f32,
     /// The log-odds at which a passage is reported: more accuses less, and misses more.
     pub passage_odds: f32,
-    /// The same for a summary.
+    /// What a short passage needs besides, since titles and lists of names look much like one.
+    pub short_passage_odds: f32,
+    /// The log-odds at which a summary is reported.
     pub summary_odds: f32,
+    /// The same if it holds an accepted passage, and so accuses nobody new.
+    pub corroborated_summary_odds: f32,
 }
 
 impl Default for Parameters {
@@ -99,7 +103,9 @@ impl Default for Parameters {
             summary_miss_cost: 0.9,
             weakest_summary: 20.0,
             passage_odds: -0.5,
+            short_passage_odds: 1.5,
             summary_odds: 0.0,
+            corroborated_summary_odds: -1.5,
         }
     }
 }

@@ -298,9 +298,17 @@ impl<'a> Surroundings<'a> {
             &[&inside.rates(), &outside.rates()[..3], &amounts.map(squeeze), &shares],
         );
         let score = share(inside.found, inside.content_words);
-        (judge.choose(Decision::Summary, proposal.area, &[proposal]).1
-            > self.parameters.summary_odds)
-            .then_some(Passage { here, there, score, kind: Kind::Summary })
+        let least = if passages.is_empty() {
+            self.parameters.summary_odds
+        } else {
+            self.parameters.corroborated_summary_odds
+        };
+        (judge.choose(Decision::Summary, proposal.area, &[proposal]).1 > least).then_some(Passage {
+            here,
+            there,
+            score,
+            kind: Kind::Summary,
+        })
     }
 
     /// The sentences of the source from the first to the last that has a telling word of `here`,
