@@ -54,16 +54,18 @@ class Bench:
         return json.loads(cribcheck("evaluate", truth, *listed, "--format", "json", stdin=detections))
 
     def traced(self, corpus: str, *flags: str) -> list[float]:
-        """The share of cases at least half covered from the right source: by any passage, and by those that count."""
+        """The share of cases at least half covered from the right source: by any passage, and by words that count."""
         reports = json_lines(self.query(corpus, self.index("wikipedia"), *flags))
         passages = {Path(report["document"]).name: report["passages"] for report in reports}
 
         def is_traced(case: dict, counted_only: bool) -> bool:
-            covered: set[int] = set()
-            for passage in passages[case["document"]]:
-                if Path(passage["source"]).name == case["source"] and not (counted_only and passage["excluded"]):
-                    covered.update(range(passage["offset"], passage["offset"] + passage["length"]))
-            return 2 * len(covered.intersection(range(case["offset"], case["offset"] + case["length"]))) >= case["length"]
+            def overlap(passage: dict) -> float:
+                end = min(case["offset"] + case["length"], passage["offset"] + passage["length"])
+                inside = max(0, end - max(case["offset"], passage["offset"]))
+                return inside * (passage["counted_words"] / passage["words"] if counted_only else 1)
+
+            right = [passage for passage in passages[case["document"]] if Path(passage["source"]).name == case["source"]]
+            return 2 * sum(map(overlap, right)) >= case["length"]
 
         cases = self.held_out_cases(corpus)
         return [sum(is_traced(case, counted_only) for case in cases) / len(cases) for counted_only in (False, True)]
@@ -75,7 +77,7 @@ def plagdet_table(bench: Bench) -> str:
         ("pan13", "pairs, default `--min-words`", bench.compare("pan13")),
         ("pan13", "search, with `wikipedia`", bench.query("pan13", bench.index("wikipedia", "pan13/src"), *LONG_PASSAGES)),
     ]
-    for corpus in ["pan13", "books", "rewrite", "model-rewrites", "marathi"]:
+    for corpus in ["pan13", "books", "rewrite", "model-rewrites"]:
         if corpus != "pan13":
             runs.append((corpus, "pairs", bench.compare(corpus, *LONG_PASSAGES)))
         runs.append((corpus, "search", bench.query(corpus, bench.index(f"{corpus}/src"), *LONG_PASSAGES)))
@@ -95,7 +97,7 @@ def traced_table(bench: Bench) -> str:
         ["130 words, 80% spun", *bench.traced("spun")],
         ["The same, with `--no-synonyms`", *bench.traced("spun", "--no-synonyms")],
     ]
-    return table(["Copied from `wikipedia`", "Traced", "Traced by passages that count"], rows)
+    return table(["Copied from `wikipedia`", "Traced", "Traced by words that count"], rows)
 
 
 def honest_table(bench: Bench) -> str:
