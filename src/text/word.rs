@@ -55,7 +55,11 @@ impl Word {
             ..=LONGEST_STEMMED => Stem::of(&language.stem(&form)),
             _ => Stem::of(&form),
         };
-        let is_stop = language.is_stop_word(&form);
+        // A Russian stop word such as "он" has been taken for a disguise, and is Latin in `form`.
+        let is_stop = language.is_stop_word(&form)
+            || !spelling.is_ascii()
+                && form.is_ascii()
+                && Language::Other.is_stop_word(&spelling.to_lowercase());
         Self {
             stem,
             form: Form(xxh3_64(form.as_bytes()) as u32),

@@ -8,18 +8,23 @@ use super::chains::{self, Chain};
 use super::ends::{self, Evidence};
 use super::found::Found;
 use super::likeness::{self, Likeness};
+use super::links::{self, Link};
 use super::meaning::{self, Trail};
 use super::network::{Decision, Judge};
 use super::pair::{Area, Pair};
 use super::parameters::Parameters;
 use super::summary::{self, Surroundings};
-use super::{joining, links, triage};
+use super::{joining, triage};
 use crate::detect::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::text::Span;
 
 /// A passage of fewer words is about one sentence.
 const SHORT_PASSAGE: u32 = 25;
+
+/// Synonyms that an end must gain to be chosen again, and how often it can be.
+const CARRYING_SYNONYMS: usize = 4;
+const MOST_ROUNDS: usize = 12;
 
 pub(super) struct Alignment<'a> {
     pair: &'a Pair<'a>,
@@ -95,14 +100,7 @@ impl<'a> Alignment<'a> {
             }
         }
         let (anchors, trail) = (self.anchors, trail.as_ref());
-        let links = links::find(pair, core.area, ends::REACH, &core.anchors, self.lexicon);
-        let area = ends::settle(
-            pair,
-            core.area,
-            &Evidence { links: &links, anchors, trail },
-            &mut self.bag,
-            self.judge,
-        );
+        let (area, links) = self.settle(pair, &core, trail);
         let likeness = Likeness::measure(pair, area, &links, anchors);
         let reused = self.found.source_share_taken(area.there);
         let proposal =
@@ -119,6 +117,24 @@ impl<'a> Alignment<'a> {
                 .passage(run)
         };
         likeness::undeniable(pair, &links).map(exactly).collect()
+    }
+
+    /// Chooses the ends. Synonyms are linked only near a core, so while they carry an end outward,
+    /// the words are linked again from there.
+    fn settle(&mut self, pair: &Pair, core: &Chain, trail: Option<&Trail>) -> (Area, Vec<Link>) {
+        let (mut from, mut rounds) = (core.area, 0);
+        loop {
+            let links = links::find(pair, from, ends::REACH, &core.anchors, self.lexicon);
+            let evidence = Evidence { links: &links, anchors: self.anchors, trail };
+            let area = ends::settle(pair, from, &evidence, &mut self.bag, self.judge);
+            let is_gained =
+                |link: &&Link| link.is_synonym() && link.is_in(area) && !link.is_in(from);
+            rounds += 1;
+            if rounds == MOST_ROUNDS || links.iter().filter(is_gained).count() < CARRYING_SYNONYMS {
+                return (area, links);
+            }
+            from = from.hull(area);
+        }
     }
 
     fn is_promising(&mut self, pair: &Pair, core: &Chain, trail: Option<&Trail>) -> bool {
