@@ -74,7 +74,8 @@ fn softmax(mut values: Vec<f32>) -> Vec<f32> {
 }
 
 fn backpropagate(network: &Network, features: &[f32; FEATURES], slope: f32, gradient: &mut Rows) {
-    if slope.abs() < 1e-5 {
+    // Anything larger must count: the slopes of one choice sum to zero, or the weights drift.
+    if slope.abs() < 1e-12 {
         return;
     }
     let hidden = network.hidden(features);

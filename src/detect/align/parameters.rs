@@ -67,7 +67,7 @@ pub struct Parameters {
     pub short_passage_odds: f32,
     /// The log-odds at which a summary is reported.
     pub summary_odds: f32,
-    /// The same if it holds an accepted passage, and so accuses nobody new.
+    /// The same if an accepted passage is a lesser part of it, so that it accuses nobody new.
     pub corroborated_summary_odds: f32,
 }
 

@@ -298,7 +298,7 @@ impl<'a> Surroundings<'a> {
             &[&inside.rates(), &outside.rates()[..3], &amounts.map(squeeze), &shares],
         );
         let score = share(inside.found, inside.content_words);
-        let least = if passages.is_empty() {
+        let least = if passages.is_empty() || most_covered > 0.5 {
             self.parameters.summary_odds
         } else {
             self.parameters.corroborated_summary_odds
