@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{:.1}% similar", findings.similarity() * 100.0);
     for found in findings.matches.iter().filter(|found| found.excluded.is_none()) {
         println!("\n{:?} at {}, from {}", found.kind, found.place, findings.source(found).id);
-        println!("{}", findings.excerpt(found));
+        println!("Essay:  {}", findings.excerpt(found));
+        println!("Source: {}", found.source_excerpt().unwrap_or_default());
     }
     Ok(())
 }

@@ -10,11 +10,10 @@ use cribcheck::read;
 use cribcheck::report::Report;
 use cribcheck::review::Submission;
 
-use super::check_options::CheckOptions;
 use super::grouping::GroupBy;
 use super::index_options::engine_at;
-use super::output::{OutputOptions, mostly_unread, name_failure};
-use super::read_options::ReadOptions;
+use super::job_options::JobOptions;
+use super::output::{mostly_unread, name_failure};
 use super::{Outcome, terminal};
 
 #[derive(clap::Args)]
@@ -33,23 +32,15 @@ pub struct Args {
     index: Option<PathBuf>,
 
     #[command(flatten)]
-    read: ReadOptions,
-
-    #[command(flatten)]
-    output: OutputOptions,
-
-    #[command(flatten)]
-    check: CheckOptions,
+    job: JobOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     ensure!(
-        !args.output.is_redacted(),
+        !args.job.output.is_redacted(),
         "a cohort's report names every member, so it cannot be redacted; use `compare --redact-sources` for one student"
     );
-    let mut reading = args.read.options();
-    let checker = args.check.checker(&mut reading)?;
-    args.output.guard(&args.paths, &mut reading)?;
+    let (checker, mut reading) = args.job.prepare(&args.paths)?;
     reading.skip.extend(args.index.clone());
     let snapshot = args.index.as_deref().map(|index| engine_at(index).snapshot()).transpose()?;
     snapshot.iter().try_for_each(|snapshot| snapshot.ensure_not_empty())?;
@@ -67,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         files = group_by.join(&args.paths, files)?;
     }
     let submissions: Vec<_> =
-        files.into_iter().map(|file| Arc::new(args.check.described(file))).collect();
+        files.into_iter().map(|file| Arc::new(args.job.check.described(file))).collect();
     if submissions.len() < 2 {
         failures.iter().for_each(name_failure);
     }
@@ -82,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         None => (checker.cohort(&builtin, &submissions)?, &builtin),
     };
 
-    let mut report = Report { cohort: Some(&cohort), ..args.output.report(&checker, lexicon) };
+    let mut report = Report { cohort: Some(&cohort), ..args.job.output.report(&checker, lexicon) };
     if let ([only], None) = (&args.paths[..], &snapshot) {
         report.folder = Some(read::id_of(only));
     }
@@ -93,12 +84,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ));
         cohort.warnings.iter().for_each(|w| terminal::note(format_args!("warning: {w}")));
     }
-    let mut output = args.output.open(&report);
+    let mut output = args.job.output.open(&report);
     failures.iter().for_each(|failure| output.skip(failure));
     for member in submissions.iter().filter(|member| member.is_mostly_unread()) {
         output.tell(&mostly_unread(member.id.clone()));
     }
-    let render = |(findings, in_full)| args.output.render(&report, findings, in_full);
+    let render = |(findings, in_full)| args.job.output.render(&report, findings, in_full);
     in_order(report.cohort_findings(), render, |rendered| output.push(Ok(rendered)))?;
     output.finish()
 }

@@ -11,10 +11,8 @@ use cribcheck::review::Submission;
 use rustc_hash::FxHashSet;
 
 use super::Outcome;
-use super::check_options::CheckOptions;
+use super::job_options::JobOptions;
 use super::lexicon_options::LexiconOptions;
-use super::output::OutputOptions;
-use super::read_options::ReadOptions;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,13 +40,7 @@ pub struct Args {
     lexicon: LexiconOptions,
 
     #[command(flatten)]
-    read: ReadOptions,
-
-    #[command(flatten)]
-    output: OutputOptions,
-
-    #[command(flatten)]
-    check: CheckOptions,
+    job: JobOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -56,11 +48,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Some(file) => listed_pairs(file, &args)?,
         None => Vec::from_iter(args.suspicious.clone().zip(args.source.clone())),
     };
-    let mut reading = args.read.options();
-    let checker = args.check.checker(&mut reading)?;
     let inputs =
         [&args.suspicious, &args.source, &args.pairs, &args.suspicious_dir, &args.source_dir];
-    args.output.guard(&Vec::from_iter(inputs.into_iter().flatten().cloned()), &mut reading)?;
+    let (checker, mut reading) =
+        args.job.prepare(&Vec::from_iter(inputs.into_iter().flatten().cloned()))?;
     reading.skip.clear();
 
     args.lexicon.with(|lexicon| compare(&args, &pairs, &checker, lexicon, &reading))?
@@ -73,19 +64,21 @@ fn compare(
     lexicon: &Lexicon,
     reading: &read::Options,
 ) -> anyhow::Result<Outcome> {
-    let report = args.output.report(checker, lexicon);
+    let report = args.job.output.report(checker, lexicon);
     let is_recorded = report.format == Format::Html || pairs.len() == 1;
     let suspicious: FxHashSet<_> = pairs.iter().map(|pair| pair.0.as_os_str()).collect();
     let read = |path: &Path| {
         let input = read::one(path, reading)?;
         match suspicious.contains(path.as_os_str()) {
-            true if is_recorded => Submission::read(input).map(|file| args.check.described(file)),
-            true => Submission::read_unhashed(input).map(|file| args.check.described(file)),
+            true if is_recorded => {
+                Submission::read(input).map(|file| args.job.check.described(file))
+            }
+            true => Submission::read_unhashed(input).map(|file| args.job.check.described(file)),
             false => Submission::read_unhashed(input),
         }
     };
-    let render = |findings| args.output.render(&report, &findings, true);
-    let mut output = args.output.open(&report);
+    let render = |findings| args.job.output.render(&report, &findings, true);
+    let mut output = args.job.output.open(&report);
     checker.compare_pairs(lexicon, pairs, read, render, |result| output.push(result))?;
     output.finish()
 }

@@ -9,6 +9,7 @@ mod export;
 mod grouping;
 mod index_options;
 mod ingest;
+mod job_options;
 mod lexicon;
 mod lexicon_options;
 mod list;

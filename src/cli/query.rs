@@ -7,10 +7,8 @@ use cribcheck::engine::check::in_order;
 use cribcheck::read::{self, Failure, Input};
 use cribcheck::review::Submission;
 
-use super::check_options::CheckOptions;
 use super::index_options::IndexOptions;
-use super::output::OutputOptions;
-use super::read_options::ReadOptions;
+use super::job_options::JobOptions;
 use super::{Outcome, ingest};
 
 #[derive(clap::Args)]
@@ -27,19 +25,11 @@ pub struct Args {
     ingest: Vec<PathBuf>,
 
     #[command(flatten)]
-    read: ReadOptions,
-
-    #[command(flatten)]
-    output: OutputOptions,
-
-    #[command(flatten)]
-    check: CheckOptions,
+    job: JobOptions,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut reading = args.read.options();
-    let checker = args.check.checker(&mut reading)?;
-    args.output.guard(&[&args.paths[..], &args.ingest].concat(), &mut reading)?;
+    let (checker, mut reading) = args.job.prepare(&[&args.paths[..], &args.ingest].concat())?;
     reading.skip.push(args.index.folder().to_owned());
     if let Some(model) = checker.settings.semantic.as_ref().filter(|_| !args.ingest.is_empty()) {
         args.index.open_or_create()?.adopt_model(model.identity())?;
@@ -51,12 +41,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let snapshot = args.index.open()?.snapshot()?;
     snapshot.ensure_not_empty()?;
 
-    let report = args.output.report(&checker, snapshot.lexicon()?);
-    let mut output = args.output.open(&report);
+    let report = args.job.output.report(&checker, snapshot.lexicon()?);
+    let mut output = args.job.output.open(&report);
     let check = |input: Result<Input, Failure>| match input.and_then(Submission::read) {
         Ok(document) => {
-            let findings = checker.query(&snapshot, args.check.described(document))?;
-            anyhow::Ok(Ok(args.output.render(&report, &findings, true)))
+            let findings = checker.query(&snapshot, args.job.check.described(document))?;
+            anyhow::Ok(Ok(args.job.output.render(&report, &findings, true)))
         }
         Err(failure) => Ok(Err(failure)),
     };

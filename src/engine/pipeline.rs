@@ -29,7 +29,7 @@ impl Stop {
     }
 
     /// Whether a stop has been asked for.
-    pub fn is_requested(&self) -> bool {
+    fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }

@@ -47,7 +47,7 @@ impl Engine {
 
 impl Snapshot {
     /// Fails unless the index was built for `model`.
-    pub fn ensure_model(&self, model: &Identity) -> Result<()> {
+    fn ensure_model(&self, model: &Identity) -> Result<()> {
         ensure_model(&self.status().summary, model, &self.status().location)
     }
 

@@ -99,7 +99,7 @@ impl Table {
     }
 
     /// Whether it has any word. Without one it serves only [`Lexicon::ancestry`](super::Lexicon).
-    pub fn has_words(&self) -> bool {
+    fn has_words(&self) -> bool {
         self.entries_start() < self.0.len()
     }
 

@@ -47,7 +47,7 @@ impl Submission {
     }
 
     /// What a reader got out of a file.
-    pub fn from_document(id: impl Into<String>, document: Document) -> Self {
+    pub(crate) fn from_document(id: impl Into<String>, document: Document) -> Self {
         Self {
             id: id.into(),
             whole: Arc::new(Region { text: Text::new(document.text), origin: Position::default() }),
