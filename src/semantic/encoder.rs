@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, Zip, aview1, s};
 use serde::Deserialize;
 
 use super::Error;
-use super::matrix::{Matrix, add_scaled, dot, make_unit};
+use super::vectors::{make_unit, rows};
 use super::weights::{Tensor, Weights};
 
 /// The pieces of a text that the model reads; it was trained on no more.
@@ -113,39 +115,40 @@ impl Encoder {
     /// The sequences are stacked without padding, so that each weight is fetched once for all.
     pub fn encode(&self, sequences: &[Vec<u32>]) -> Vec<Vec<f32>> {
         let width = self.width();
-        let (mut states, mut spans) = (Vec::new(), Vec::new());
+        let (mut inputs, mut spans) = (Vec::new(), Vec::new());
         for sequence in sequences {
-            let start = states.len();
+            let start = inputs.len() / width;
             let kept = &sequence[..sequence.len().min(MOST_PIECES).saturating_sub(1)];
             for (position, &id) in kept.iter().chain(sequence.last()).enumerate() {
                 let (position, kind) =
                     (self.row(&self.positions, position), self.row(&self.types, 0));
                 let parts = self.piece(id).iter().zip(position).zip(kind);
-                states.extend(parts.map(|((piece, position), kind)| piece + position + kind));
+                inputs.extend(parts.map(|((piece, position), kind)| piece + position + kind));
             }
-            spans.push(start..states.len());
+            spans.push(s![start..inputs.len() / width, ..]);
         }
+        let mut states = rows(&inputs, width).to_owned();
         self.normalise(&mut states, &self.input_norm);
 
         for layer in &self.layers {
-            let [queries, keys, values] =
+            let parts =
                 [&layer.query, &layer.key, &layer.value].map(|part| self.project(&states, part));
-            let mut attended = vec![0.0; states.len()];
+            let mut attended = Array2::zeros(states.raw_dim());
             for span in &spans {
-                let parts = [&queries, &keys, &values].map(|part| &part[span.clone()]);
-                self.attend(parts, &mut attended[span.clone()]);
+                self.attend(
+                    parts.each_ref().map(|part| part.slice(span)),
+                    attended.slice_mut(span),
+                );
             }
-            add_scaled(&mut states, &self.project(&attended, &layer.attention), 1.0);
+            states += &self.project(&attended, &layer.attention);
             self.normalise(&mut states, &layer.attention_norm);
-            let mut expanded = self.project(&states, &layer.expansion);
-            expanded.iter_mut().for_each(|value| *value = gelu(*value));
-            add_scaled(&mut states, &self.project(&expanded, &layer.output), 1.0);
+            let expanded = self.project(&states, &layer.expansion).mapv_into(gelu);
+            states += &self.project(&expanded, &layer.output);
             self.normalise(&mut states, &layer.output_norm);
         }
 
         let pool = |span| {
-            let (states, mut sum): (&[f32], _) = (&states[span], vec![0.0; width]);
-            states.chunks(width).for_each(|state| add_scaled(&mut sum, state, 1.0));
+            let mut sum = states.slice(span).sum_axis(Axis(0)).to_vec();
             make_unit(&mut sum);
             sum
         };
@@ -156,44 +159,38 @@ impl Encoder {
         &self.weights.floats(table)[row * self.width()..][..self.width()]
     }
 
-    fn project(&self, inputs: &[f32], affine: &Affine) -> Vec<f32> {
+    fn project(&self, inputs: &Array2<f32>, affine: &Affine) -> Array2<f32> {
         let [weight, bias] = [&affine.weight, &affine.bias].map(|part| self.weights.floats(part));
-        let width = weight.len() / bias.len();
-        let mut outputs = bias.repeat(inputs.len() / width);
-        let weight = Matrix::new(weight, width).transposed();
-        Matrix::new(inputs, width).add_product(weight, &mut outputs, bias.len());
-        outputs
+        inputs.dot(&rows(weight, inputs.ncols()).t()) + aview1(bias)
     }
 
-    fn normalise(&self, states: &mut [f32], affine: &Affine) {
+    fn normalise(&self, states: &mut Array2<f32>, affine: &Affine) {
         let [weight, bias] = [&affine.weight, &affine.bias].map(|part| self.weights.floats(part));
-        let width = self.width();
-        for state in states.chunks_mut(width) {
-            let mean = state.iter().sum::<f32>() / width as f32;
-            state.iter_mut().for_each(|value| *value -= mean);
-            let scale = (dot(state, state) / width as f32 + self.config.layer_norm_eps).powf(-0.5);
-            for ((value, weight), bias) in state.iter_mut().zip(weight).zip(bias) {
-                *value = *value * scale * weight + bias;
-            }
+        let width = self.width() as f32;
+        for mut state in states.rows_mut() {
+            state -= state.sum() / width;
+            let scale = (state.dot(&state) / width + self.config.layer_norm_eps).powf(-0.5);
+            Zip::from(state)
+                .and(weight)
+                .and(bias)
+                .for_each(|value, weight, bias| *value = *value * scale * weight + bias);
         }
     }
 
     /// Self-attention over one sequence, from its queries, keys and values.
-    fn attend(&self, parts: [&[f32]; 3], output: &mut [f32]) {
-        let width = self.width();
-        let (pieces, head_width) = (output.len() / width, width / self.config.num_attention_heads);
+    fn attend(&self, parts: [ArrayView2<f32>; 3], mut output: ArrayViewMut2<f32>) {
+        let head_width = self.width() / self.config.num_attention_heads;
         let scale = (head_width as f32).powf(-0.5);
-        for first in (0..width).step_by(head_width) {
-            let [queries, keys, values] =
-                parts.map(|part| Matrix::new(part, width).columns(first, head_width));
-            let mut shares = queries.times(keys.transposed());
-            for row in shares.chunks_mut(pieces) {
-                let most = row.iter().copied().fold(f32::MIN, f32::max);
-                row.iter_mut().for_each(|share| *share = ((*share - most) * scale).exp());
-                let total: f32 = row.iter().sum();
-                row.iter_mut().for_each(|share| *share /= total);
+        for first in (0..self.width()).step_by(head_width) {
+            let head = s![.., first..first + head_width];
+            let [queries, keys, values] = parts.map(|part| part.slice_move(head));
+            let mut shares = queries.dot(&keys.t());
+            for mut row in shares.rows_mut() {
+                let most = row.fold(f32::MIN, |most, &share| most.max(share));
+                row.mapv_inplace(|share| ((share - most) * scale).exp());
+                row /= row.sum();
             }
-            Matrix::new(&shares, pieces).add_product(values, &mut output[first..], width);
+            general_mat_mul(1.0, &shares, &values, 0.0, &mut output.slice_mut(head));
         }
     }
 }

@@ -4,11 +4,12 @@
 //! few look-ups, and no pass through the layers. The stems are those of the rarity tables: a fixed
 //! list, so glosses never depend on what an index holds.
 
+use ndarray::ArrayView1;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoder::Encoder;
-use super::matrix::{Matrix, add_scaled, length, make_unit};
 use super::pieces::Pieces;
+use super::vectors::{add_scaled, length, make_unit, rows};
 use crate::lexicon::{Lexicon, SynsetId};
 use crate::text::{Language, Rarity, Stem, Word};
 
@@ -104,10 +105,10 @@ impl Glossary {
         }
         let mut glosses = vec![Vec::new(); words.len()];
         for vocabulary in self.0.iter().filter(|vocabulary| !vocabulary.words.is_empty()) {
-            let theirs = Matrix::new(&vocabulary.vectors, encoder.width()).transposed();
-            let cosines = Matrix::new(&vectors, encoder.width()).times(theirs);
-            let rows = cosines.chunks(vocabulary.words.len()).zip(words);
-            for (glosses, (cosines, (_, word))) in glosses.iter_mut().zip(rows) {
+            let theirs = rows(&vocabulary.vectors, encoder.width());
+            let cosines = rows(&vectors, encoder.width()).dot(&theirs.t());
+            let of_each_word = cosines.rows().into_iter().zip(words);
+            for (glosses, (cosines, (_, word))) in glosses.iter_mut().zip(of_each_word) {
                 glosses.extend(vocabulary.nearest(word, cosines));
             }
         }
@@ -126,7 +127,7 @@ impl Glossary {
 }
 
 impl Vocabulary {
-    fn nearest(&self, word: &Word, cosines: &[f32]) -> Vec<Gloss> {
+    fn nearest(&self, word: &Word, cosines: ArrayView1<f32>) -> Vec<Gloss> {
         let (from, full) = match word.language == self.language {
             true => (WITHIN_FROM, WITHIN_FULL),
             false => (ACROSS_FROM, ACROSS_FULL),

@@ -6,9 +6,9 @@ mod encoder;
 mod error;
 mod glossary;
 mod hub;
-pub(crate) mod matrix;
 mod memo;
 mod pieces;
+pub(crate) mod vectors;
 mod weights;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -8,7 +8,7 @@ use super::probe::Probe;
 use super::seeds::{Cell, Seed, Source};
 use super::side::Side;
 use crate::semantic::Model;
-use crate::semantic::matrix::{add_scaled, dot, make_unit};
+use crate::semantic::vectors::{add_scaled, dot, make_unit};
 
 /// The cosine at which a bead counts neither for nor against a translation, and a rewrite.
 /// Sentences on one topic lie closer within a language than across two.
