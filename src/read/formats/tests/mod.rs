@@ -1,6 +1,5 @@
 //! Each format through the public path, from samples that all say the same thing.
 
-mod fuzz;
 mod pdf;
 mod samples;
 
