@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::term_table::{Posting, TermTable};
 use super::terms::{self, Term};
 use super::{Address, Collection, ContentHash, Hits, Owner, Place, Postings, Region, Result};
 use crate::text::{ByteSpan, Locator, Position, Text};
@@ -15,12 +16,7 @@ use crate::text::{ByteSpan, Locator, Position, Text};
 pub struct Memory<'a> {
     contents: FxHashMap<ContentHash, Content<'a>>,
     places: Vec<Place>,
-    /// Every term with a chunk that holds it, sorted.
-    postings: Vec<(Term, Address)>,
-    /// Where the postings of each value of a term's top bits begin, and then where they end. A
-    /// search of the whole list would miss the cache at every step.
-    starts: Vec<usize>,
-    shift: u32,
+    terms: TermTable,
 }
 
 struct Content<'a> {
@@ -57,9 +53,9 @@ impl<'a> Memory<'a> {
         for (member, (text, content, chunks)) in analysed.into_iter().enumerate() {
             let stored = contents.entry(content).or_insert_with(|| {
                 for (ordinal, chunk) in (0..).zip(&chunks) {
-                    let address = Address(places.len() as u64);
+                    let number = places.len() as u32;
                     places.push(Place { content, ordinal, chunk_count: chunks.len() as u32 });
-                    postings.extend(chunk.terms.iter().map(|&term| (term, address)));
+                    postings.extend(chunk.terms.iter().map(|&term| Posting::new(term, number)));
                 }
                 let locator = Locator::new(text.as_str());
                 let locate =
@@ -68,12 +64,7 @@ impl<'a> Memory<'a> {
             });
             stored.members.push(member);
         }
-        postings.par_sort_unstable();
-        let bits = (postings.len() / 8).max(1).ilog2();
-        let (shift, mut starts) = (Term::BITS - bits, vec![0; (1 << bits) + 1]);
-        postings.iter().for_each(|(term, _)| starts[(term.0 >> shift) as usize + 1] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        Self { contents, places, postings, starts, shift }
+        Self { contents, places, terms: TermTable::new(postings) }
     }
 
     /// The positions, among the texts given, of those that have this hash.
@@ -88,18 +79,7 @@ impl Postings for Memory<'_> {
     }
 
     fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
-        let mut hits = Hits::default();
-        for &term in terms {
-            let bucket = (term.0 >> self.shift) as usize;
-            let near = &self.postings[self.starts[bucket]..self.starts[bucket + 1]];
-            let from = &near[near.partition_point(|&(held, _)| held < term)..];
-            if from.get(cap).is_some_and(|&(held, _)| held == term) {
-                hits.push_over_cap();
-            } else {
-                hits.push(from.iter().map_while(|&(held, at)| (held == term).then_some(at)), cap);
-            }
-        }
-        Ok(hits)
+        Ok(self.terms.hits(terms, cap, |number| Address(number.into())))
     }
 
     fn place(&self, address: Address) -> Result<Place> {

@@ -16,6 +16,7 @@ mod imports;
 mod memory;
 mod opensearch;
 mod storage;
+mod term_table;
 pub mod terms;
 mod votes;
 

@@ -5,6 +5,7 @@ mod contain;
 mod directory;
 mod layout;
 mod lock;
+mod look_ups;
 mod merge;
 mod record;
 mod salvage;

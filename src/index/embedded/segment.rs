@@ -17,6 +17,7 @@ use super::contain::contain;
 use super::record::Record;
 use super::schema::{FIELDS, PLACE_COLUMNS, place_of};
 use super::terms::{Located, TermReader};
+use crate::index::terms::Term;
 use crate::index::{Entry, Error, Place, Result};
 
 pub(super) struct Segment {
@@ -52,6 +53,10 @@ impl Segment {
         Ok(segment)
     }
 
+    pub fn max_doc(&self) -> DocId {
+        self.reader.max_doc()
+    }
+
     pub fn live_count(&self) -> u32 {
         self.reader.num_docs()
     }
@@ -73,6 +78,9 @@ impl Segment {
         let blocks = field.read_block_postings_from_terminfo(term, IndexRecordOption::Basic);
         let mut blocks = blocks.map_err(|error| self.damaged(error))?;
         while !blocks.docs().is_empty() {
+            if blocks.docs().iter().any(|&doc| doc >= self.reader.max_doc()) {
+                return Err(self.damaged("has a term that points to no document"));
+            }
             let live = blocks.docs().iter().filter(|&&doc| !self.reader.is_deleted(doc));
             live.copied().for_each(&mut found);
             blocks.advance();
@@ -91,6 +99,23 @@ impl Segment {
         term.overflow
             .iter()
             .try_for_each(|info| self.each_live(&self.terms.overflow, info, &mut found))
+    }
+
+    /// Calls `found` with every term of every live document.
+    pub fn each_posting(&self, mut found: impl FnMut(Term, DocId)) -> Result<()> {
+        let if_live = |term, doc| {
+            if !self.reader.is_deleted(doc) {
+                found(term, doc);
+            }
+        };
+        self.terms.each_in_buckets(if_live).map_err(|error| self.damaged(error))?;
+        let overflow = &self.terms.overflow;
+        let mut terms = overflow.terms().stream().map_err(|error| self.damaged(error))?;
+        while let Some((key, info)) = terms.next() {
+            let key = key.try_into().map_err(|error| self.damaged(error))?;
+            self.each_live(overflow, info, |doc| found(Term(u64::from_be_bytes(key)), doc))?;
+        }
+        Ok(())
     }
 
     /// The live documents that have `key` in a field.

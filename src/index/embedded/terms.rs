@@ -38,6 +38,12 @@ fn digits(term: Term) -> [u8; DIGITS] {
     std::array::from_fn(|at| b"0123456789abcdef"[(term.0 >> (4 * (DIGITS - 1 - at))) as usize & 15])
 }
 
+fn number(digits: &[u8]) -> u64 {
+    // Without a branch, since digits and letters come at random.
+    let value = |digit: u8| u64::from((digit & 15) + 9 * (digit >> 6));
+    digits.iter().fold(0, |sum, &digit| sum << 4 | value(digit))
+}
+
 /// A chunk's sorted terms as text for [`Buckets`], and those whose bucket was taken.
 pub(super) fn spell(terms: &[Term]) -> (String, Vec<Term>) {
     let (mut text, mut overflow) = (Vec::with_capacity(terms.len() * DIGITS), Vec::new());
@@ -72,9 +78,7 @@ impl TokenStream for BucketStream<'_> {
         self.rest = rest;
         self.token.text.clear();
         self.token.text.push_str(bucket);
-        // Without a branch, since digits and letters come at random.
-        let value = |digit: u8| usize::from((digit & 15) + 9 * (digit >> 6));
-        self.token.position = position.bytes().fold(0, |sum, digit| sum << 4 | value(digit));
+        self.token.position = number(position.as_bytes()) as usize;
         true
     }
 
@@ -134,12 +138,7 @@ impl TermReader {
         let Some(bucket) = self.buckets.terms().get(&digits(term)[..BUCKET_DIGITS])? else {
             return Ok(());
         };
-        if bucket.doc_freq > self.max_doc {
-            return Err(io::Error::other("has a bucket with too many documents"));
-        }
-        scratch.resize(bucket.doc_freq as usize, 0);
-        let positions = self.positions.read_bytes_slice(bucket.positions_range.clone())?;
-        PositionReader::open(positions)?.read(0, scratch);
+        self.read_rests(&bucket, scratch)?;
         let rest = (term.0 & ((1 << REST_BITS) - 1)) as u32;
         // Most look-ups find nothing, and `contains` compares many at once.
         if scratch.contains(&rest) {
@@ -147,6 +146,32 @@ impl TermReader {
         }
         found.bucket = bucket;
         found.overflow = self.overflow.terms().get(term.0.to_be_bytes())?;
+        Ok(())
+    }
+
+    /// The rest of the term that each of a bucket's documents has in it.
+    fn read_rests(&self, bucket: &TermInfo, rests: &mut Vec<u32>) -> io::Result<()> {
+        if bucket.doc_freq > self.max_doc {
+            return Err(io::Error::other("has a bucket with too many documents"));
+        }
+        rests.resize(bucket.doc_freq as usize, 0);
+        let positions = self.positions.read_bytes_slice(bucket.positions_range.clone())?;
+        PositionReader::open(positions)?.read(0, rests);
+        Ok(())
+    }
+
+    /// Calls `visit` with every term in a bucket, and its document.
+    pub fn each_in_buckets(&self, mut visit: impl FnMut(Term, DocId)) -> io::Result<()> {
+        let (mut all, mut rests) = (Located::default(), Vec::new());
+        let mut buckets = self.buckets.terms().stream()?;
+        while let Some((digits, bucket)) = buckets.next() {
+            self.read_rests(bucket, &mut rests)?;
+            all.bucket = bucket.clone();
+            all.ranks.splice(.., 0..rests.len());
+            let first = number(digits) << REST_BITS;
+            let mut terms = rests.iter().map(|&rest| Term(first | u64::from(rest)));
+            self.each_in_bucket(&all, |doc| terms.next().into_iter().for_each(|t| visit(t, doc)))?;
+        }
         Ok(())
     }
 

@@ -88,8 +88,10 @@ fn hits_are_exact_in_crowded_buckets_and_caps_count_live_chunks() {
     let view = storage.view().unwrap();
     let cap = 24;
     let hits = view.hits(&all, cap).unwrap();
+    view.hits(&Vec::from_iter((0..=look_ups::FEWEST_FOR_MEMORY as u64).map(Term)), cap).unwrap();
+    let from_memory = view.hits(&all, cap).unwrap();
     assert!(hits.iter().any(|hit| hit.is_some()) && hits.iter().any(|hit| hit.is_none()));
-    for (term, addresses) in all.iter().zip(hits.iter()) {
+    for (term, addresses) in all.iter().zip(hits.iter()).chain(all.iter().zip(from_memory.iter())) {
         let sorted = |mut contents: Vec<_>| {
             contents.sort();
             contents

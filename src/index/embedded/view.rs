@@ -4,7 +4,6 @@ use std::fs;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use tantivy::termdict::TermStreamer;
 use tantivy::{DocId, Index, IndexMeta};
 use walkdir::WalkDir;
@@ -12,11 +11,11 @@ use walkdir::WalkDir;
 use super::contain::contain;
 use super::directory::Folder;
 use super::layout::{Generation, META};
+use super::look_ups::{LookUps, holder_of};
 use super::record::{Payload, Record};
 use super::schema::{self, FIELDS};
 use super::segment::{Segment, damaged_files, read_error};
 use super::tables::{Key, TableReader};
-use super::terms::Located;
 use crate::index::content::StoredChunk;
 use crate::index::storage::Entries;
 use crate::index::terms::Term;
@@ -26,16 +25,12 @@ use crate::index::{
 };
 use crate::lexicon::Table;
 
-/// Chunks from which look-ups are most of a query, and so worth sharing among threads.
-const LARGE: u64 = 20_000;
-
-const TERMS_IN_TASK: usize = 128;
-
 pub(super) struct EmbeddedView {
     pub generation: Generation,
     status: Status,
     fingerprint: Option<(u64, Vec<u8>)>,
     segments: Vec<Segment>,
+    look_ups: LookUps,
     tables: TableReader,
 }
 
@@ -65,6 +60,7 @@ impl EmbeddedView {
             status: Status { location, generation: generation.number, commit, summary },
             fingerprint: fingerprint.filter(|&(number, _)| number == generation.number),
             segments: segments.collect::<Result<_>>()?,
+            look_ups: LookUps::default(),
             tables: TableReader::new(generation),
         })
     }
@@ -77,31 +73,6 @@ impl EmbeddedView {
             damage.extend(damaged_files(&index, segment)?);
         }
         Ok(if damage.is_empty() { Ok(Arc::new(Self::open(generation)?)) } else { Err(damage) })
-    }
-
-    fn look_up(&self, terms: &[Term], cap: usize) -> Result<Hits> {
-        contain("the list of terms", || {
-            let (mut hits, mut addresses, mut scratch) = (Hits::default(), Vec::new(), Vec::new());
-            let mut found: Vec<_> = self.segments.iter().map(|_| Located::default()).collect();
-            'terms: for &term in terms {
-                let mut surely_live = 0;
-                for (segment, found) in self.segments.iter().zip(&mut found) {
-                    let located = segment.terms.locate(term, found, &mut scratch);
-                    located.map_err(|error| segment.damaged(error))?;
-                    surely_live += found.count().saturating_sub(segment.deleted_count() as usize);
-                    if surely_live > cap {
-                        hits.push_over_cap();
-                        continue 'terms;
-                    }
-                }
-                for ((segment, found), number) in self.segments.iter().zip(&found).zip(0u64..) {
-                    let push = |doc| addresses.push(Address(number << 32 | u64::from(doc)));
-                    segment.each_holder(found, push)?;
-                }
-                hits.push(addresses.drain(..), cap);
-            }
-            Ok(hits)
-        })
     }
 
     /// The segment that holds a text, and its chunks there in order.
@@ -125,15 +96,12 @@ impl Postings for EmbeddedView {
     }
 
     fn hits(&self, terms: &[Term], cap: usize) -> Result<Hits> {
-        if self.chunk_count() < LARGE {
-            return self.look_up(terms, cap);
-        }
-        let parts = terms.par_chunks(TERMS_IN_TASK).map(|terms| self.look_up(terms, cap));
-        parts.try_reduce(Hits::default, |first, second| Ok(first.followed_by(second)))
+        self.look_ups.hits(&self.segments, terms, cap)
     }
 
-    fn place(&self, Address(address): Address) -> Result<Place> {
-        contain("a chunk's place", || self.segments[(address >> 32) as usize].place(address as u32))
+    fn place(&self, address: Address) -> Result<Place> {
+        let (segment, doc) = holder_of(address);
+        contain("a chunk's place", || self.segments[segment].place(doc))
     }
 }
 
