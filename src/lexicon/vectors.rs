@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::Lexicon;
@@ -11,27 +12,38 @@ use crate::text::Stem;
 const DIMENSIONS: usize = 64;
 const LENGTH: f32 = 127.0;
 
-static TABLE: LazyLock<FxHashMap<Stem, &[u8; DIMENSIONS]>> = LazyLock::new(|| {
-    let bytes = include_bytes!("../../data/word-vectors.bin");
-    let (hashes, vectors) = bytes.split_at(bytes.len() / (4 + DIMENSIONS) * 4);
-    let stems = hashes.as_chunks().0.iter().map(|&hash| Stem(u32::from_le_bytes(hash)));
-    stems.zip(vectors.as_chunks().0).collect()
+/// The hash of each stem, and then the vector of each.
+static FILE: &[u8] = include_bytes!("../../data/word-vectors.bin");
+const WORDS: usize = FILE.len() / (4 + DIMENSIONS);
+
+/// The row of each stem. It is kept small, since look-ups wait on memory.
+static ROWS: LazyLock<FxHashMap<Stem, u32>> = LazyLock::new(|| {
+    let stems = FILE[..WORDS * 4].as_chunks().0.iter().map(|&hash| Stem(u32::from_le_bytes(hash)));
+    stems.zip(0..).collect()
 });
 
 /// A word's place among meanings.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(16))]
-pub struct WordVector([i16; DIMENSIONS]);
+pub struct WordVector(&'static [u8; DIMENSIONS]);
 
 impl WordVector {
     /// Close to nothing.
-    pub const UNKNOWN: Self = Self([0; DIMENSIONS]);
+    pub const UNKNOWN: Self = Self(&[0; DIMENSIONS]);
 
-    /// The cosine of two vectors: about 0 for unrelated words, and 0.7 for near synonyms.
-    #[inline]
-    pub fn closeness(&self, other: &Self) -> f32 {
-        let products = self.0.iter().zip(&other.0).map(|(&a, &b)| i32::from(a) * i32::from(b));
-        products.sum::<i32>() as f32 * (1.0 / (LENGTH * LENGTH))
+    /// Its cosine with each of `others`: about 0 for unrelated words, and 0.7 for near synonyms.
+    pub fn closeness(self, others: &[Self], cosines: &mut [f32]) {
+        closeness(self, others, cosines);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn closeness(ours: WordVector, others: &[WordVector], cosines: &mut [f32]) {
+    for (cosine, theirs) in cosines.iter_mut().zip(others) {
+        let mut sum = 0;
+        for at in 0..DIMENSIONS {
+            sum += i32::from(ours.0[at] as i8) * i32::from(theirs.0[at] as i8);
+        }
+        *cosine = sum as f32 * (1.0 / (LENGTH * LENGTH));
     }
 }
 
@@ -39,10 +51,8 @@ impl Lexicon {
     /// The vector of a common English stem. An [empty](Self::empty) lexicon has none.
     #[inline]
     pub fn vector(&self, stem: Stem) -> Option<WordVector> {
-        let bytes = TABLE.get(&stem).filter(|_| !self.tables.is_empty())?;
-        let mut vector = WordVector::UNKNOWN;
-        vector.0.iter_mut().zip(*bytes).for_each(|(wide, &byte)| *wide = i16::from(byte as i8));
-        Some(vector)
+        let &row = ROWS.get(&stem).filter(|_| !self.tables.is_empty())?;
+        Some(WordVector(&FILE[WORDS * 4..].as_chunks().0[row as usize]))
     }
 }
 
@@ -54,8 +64,9 @@ mod tests {
     #[test]
     fn related_words_are_close_and_others_are_not() {
         let vector = |word| Lexicon::builtin().vector(Word::of(word).stem).unwrap();
-        assert!(vector("puppies").closeness(&vector("dog")) > 0.6);
-        assert!(vector("puppies").closeness(&vector("mortgage")) < 0.3);
+        let mut cosines = [0.0; 2];
+        vector("puppies").closeness(&["dog", "mortgage"].map(vector), &mut cosines);
+        assert!(cosines[0] > 0.6 && cosines[1] < 0.3, "{cosines:?}");
         assert!(Lexicon::empty().vector(Word::of("dog").stem).is_none());
     }
 }

@@ -49,10 +49,10 @@ impl<'a> Locator<'a> {
     fn advance(&self, block: usize, end: usize) -> Position {
         let start = block * STRIDE;
         let stretch = &self.bytes[start..end];
-        let chars = stretch.iter().filter(|&&byte| byte as i8 >= -0x40).count();
-        let lines = memchr::memchr2_iter(b'\n', b'\r', stretch)
-            .filter(|&at| !self.bytes[start + at..].starts_with(b"\r\n"))
-            .count();
+        let chars = bytecount::num_chars(stretch);
+        let lone_returns = memchr::memchr_iter(b'\r', stretch)
+            .filter(|&at| !self.bytes[start + at..].starts_with(b"\r\n"));
+        let lines = bytecount::count(stretch, b'\n') + lone_returns.count();
         let from = self.checkpoints[block];
         Position { chars: from.chars + chars as u32, lines: from.lines + lines as u32 }
     }

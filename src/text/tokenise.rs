@@ -2,30 +2,45 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::word::WordCache;
-use super::{Rarity, Span, Token, unspaced};
+use super::word::{Key, WordCache};
+use super::{ByteSpan, Rarity, Span, Token, unspaced};
+
+/// Words that are found before any is looked up. Look-ups miss the processor's cache, and in a
+/// loop of their own they wait for memory together.
+const BATCH: usize = 256;
 
 pub(super) fn tokenise(content: &str) -> Vec<Token> {
     WordCache::with(|cache| {
         let mut tokens = Vec::with_capacity(content.len() / 5);
-        let mut from = 0;
-        while let Some(start) = next_start(content, from) {
-            let mut end = word_end(content, start);
-            if let Some(resumed) = after_line_end_hyphen(content, end) {
-                let joined_end = word_end(content, resumed);
-                let [head, tail, joined] = [start..end, resumed..joined_end, start..joined_end]
-                    .map(|range| cache.word(&content[range]).rarity);
-                // "exam-/ple" is one word, but "well-/known" is two, as it is within a line.
-                if joined < Rarity::UNLISTED || head.max(tail) == Rarity::UNLISTED {
-                    end = joined_end;
-                }
+        let (mut batch, mut from) = (Vec::with_capacity(BATCH), 0);
+        loop {
+            while batch.len() < BATCH
+                && let Some(start) = next_start(content, from)
+            {
+                from = joined_word_end(content, start, cache);
+                batch.push((Span::of(start..from), Key::of(content, start..from)));
             }
-            let word = cache.word(&content[start..end]);
-            tokens.push(Token { bytes: Span::of(start..end), word });
-            from = end;
+            let is_last = batch.len() < BATCH;
+            tokens.extend(batch.drain(..).map(|(bytes, key): (ByteSpan, _)| Token {
+                bytes,
+                word: cache.word(key, || &content[bytes.range()]),
+            }));
+            if is_last {
+                return tokens;
+            }
         }
-        tokens
     })
+}
+
+/// "exam-/ple" is one word, but "well-/known" is two, as it is within a line.
+#[inline]
+fn joined_word_end(content: &str, start: usize, cache: &mut WordCache) -> usize {
+    let end = word_end(content, start);
+    let Some(resumed) = after_line_end_hyphen(content, end) else { return end };
+    let joined_end = word_end(content, resumed);
+    let [head, tail, joined] = [start..end, resumed..joined_end, start..joined_end]
+        .map(|range| cache.word(Key::of(content, range.clone()), || &content[range]).rarity);
+    if joined < Rarity::UNLISTED || head.max(tail) == Rarity::UNLISTED { joined_end } else { end }
 }
 
 #[inline]
@@ -47,10 +62,10 @@ fn next_start(content: &str, mut at: usize) -> Option<usize> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn word_end(content: &str, start: usize) -> usize {
     let bytes = content.as_bytes();
-    let mut end = start;
+    let mut end = start + bytes[start..].first_chunk().map_or(0, leading_letters);
     while bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
         end += 1;
     }
@@ -63,6 +78,18 @@ fn word_end(content: &str, start: usize) -> usize {
         }
         _ => careful_word_end(content, start, end),
     }
+}
+
+/// How many of these bytes are ASCII letters before any other, found without a branch.
+#[inline]
+fn leading_letters(bytes: &[u8; 16]) -> usize {
+    const EACH: u128 = u128::MAX / 0xff;
+    let bytes = u128::from_le_bytes(*bytes);
+    let small = (bytes & (EACH * 0x7f)) | (EACH * 0x20);
+    // A sum reaches a byte's top bit if the byte is at least `least`.
+    let at_least = |least: u8| small + EACH * u128::from(0x80 - least);
+    let letters = at_least(b'a') & !at_least(b'z' + 1) & !bytes;
+    (!letters & (EACH * 0x80)).trailing_zeros() as usize / 8
 }
 
 /// A web address is one word, as it is to a reader.
@@ -135,7 +162,7 @@ pub(super) fn is_invisible(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::text::Text;
+    use crate::text::{Text, Word};
 
     fn words(content: &str) -> Vec<String> {
         let text = Text::new(content);
@@ -161,6 +188,24 @@ mod tests {
     #[test]
     fn joins_a_word_broken_at_a_line_end_but_not_a_compound() {
         assert_eq!(words("an exam-\nple, long-\nterm"), ["an", "exam-\nple", "long", "term"]);
+    }
+
+    #[test]
+    fn only_ascii_letters_are_counted_as_leading() {
+        for (byte, at) in (0..=u8::MAX).flat_map(|byte| (0..16).map(move |at| (byte, at))) {
+            let mut bytes = *b"aZzAbcdefghijklm";
+            bytes[at] = byte;
+            let expected = if byte.is_ascii_alphabetic() { 16 } else { at };
+            assert_eq!(super::leading_letters(&bytes), expected, "{byte} at {at}");
+        }
+    }
+
+    #[test]
+    fn a_word_is_the_same_wherever_it_stands() {
+        let spellings = ["a", "ab", "river", "rivers", "riverbank", "riverbanks", "नदी", "1"];
+        let text = Text::new(spellings.repeat(100).join(" "));
+        assert_eq!(text.tokens().len(), 800);
+        assert!(text.tokens().iter().all(|token| token.word == Word::of(text.spelling(token))));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What is known about a word, worked out once for each spelling.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -73,8 +74,23 @@ impl Word {
     }
 }
 
+/// What the cache knows a spelling by: its bytes if it is short, as most are, or else their hash.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key(u64);
+
+impl Key {
+    #[inline]
+    pub(super) fn of(content: &str, word: Range<usize>) -> Self {
+        let bytes = content.as_bytes();
+        Self(match bytes[word.start..].first_chunk() {
+            Some(&eight) if word.len() <= 8 => u64::from_be_bytes(eight) >> (64 - 8 * word.len()),
+            _ => xxh3_64(&bytes[word]),
+        })
+    }
+}
+
 #[derive(Default)]
-pub(super) struct WordCache(FxHashMap<u64, Word>);
+pub(super) struct WordCache(FxHashMap<Key, Word>);
 
 impl WordCache {
     /// Lends this thread's cache.
@@ -84,16 +100,15 @@ impl WordCache {
     }
 
     #[inline]
-    pub(super) fn word(&mut self, spelling: &str) -> Word {
-        let key = xxh3_64(spelling.as_bytes());
+    pub(super) fn word<'a>(&mut self, key: Key, spelling: impl FnOnce() -> &'a str) -> Word {
         match self.0.get(&key) {
             Some(&word) => word,
-            None => self.learn(key, spelling),
+            None => self.learn(key, spelling()),
         }
     }
 
     #[cold]
-    fn learn(&mut self, key: u64, spelling: &str) -> Word {
+    fn learn(&mut self, key: Key, spelling: &str) -> Word {
         if self.0.len() >= CACHE_LIMIT {
             self.0.clear();
         }

@@ -197,9 +197,9 @@ impl Context<'_> {
         let token = &self.pair.suspicious.tokens()[position as usize];
         matches.fill(0.0);
         if let Some(ours) = self.lexicon.vector(token.word.stem) {
-            for (matched, theirs) in matches.iter_mut().zip(&columns.vectors[band.clone()]) {
-                *matched =
-                    larger((ours.closeness(theirs) - CLOSE.0) * (1.0 / (CLOSE.1 - CLOSE.0)), 0.0);
+            ours.closeness(&columns.vectors[band.clone()], matches);
+            for matched in &mut *matches {
+                *matched = larger((*matched - CLOSE.0) * (1.0 / (CLOSE.1 - CLOSE.0)), 0.0);
             }
         } else if token.word.language != Language::English
             && probe.aim(self.pair.suspicious, token, self.lexicon)

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use multiversion::multiversion;
+
 use super::pair::Area;
 
 /// The most features that a decision can have.
@@ -40,6 +42,8 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Inlined, the groups have known lengths, and are copied without a call each.
+    #[inline(always)]
     pub(super) fn new(area: Area, groups: &[&[f32]]) -> Self {
         let (mut features, mut at) = ([0.0; FEATURES], 0);
         for group in groups {
@@ -66,20 +70,24 @@ pub struct Network {
 impl Network {
     /// The hidden units' outputs.
     pub fn hidden(&self, features: &[f32; FEATURES]) -> [f32; HIDDEN] {
-        let mut sums = self.rows[FEATURES];
-        for (row, feature) in self.rows.iter().zip(features).filter(|(_, feature)| **feature != 0.0)
-        {
-            for (sum, weight) in sums.iter_mut().zip(row) {
-                *sum += weight * feature;
-            }
-        }
-        sums.map(|sum| sum.max(0.0))
+        hidden(self, features)
     }
 
     /// The log-odds of a proposal.
     pub fn odds(&self, features: &[f32; FEATURES]) -> f32 {
         self.hidden(features).iter().zip(&self.rows[FEATURES + 1]).map(|(a, b)| a * b).sum()
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn hidden(network: &Network, features: &[f32; FEATURES]) -> [f32; HIDDEN] {
+    let mut sums = network.rows[FEATURES];
+    for (row, feature) in network.rows.iter().zip(features) {
+        for (sum, weight) in sums.iter_mut().zip(row) {
+            *sum += weight * feature;
+        }
+    }
+    sums.map(|sum| sum.max(0.0))
 }
 
 /// A network for each [`Decision`], in the order of their declaration.
