@@ -100,7 +100,7 @@ impl Ledger {
         if is_new {
             self.pending.bytes += u64::from(content.bytes);
             if self.summary.model.is_some() {
-                content.add_sounds();
+                content.add_semantic_terms();
             }
             self.writer.put_content(content)?;
         }

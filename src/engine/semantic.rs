@@ -13,10 +13,19 @@ use crate::detect::sentences::{self, Guess, Key, Seed, SentenceAligner};
 use crate::detect::{Passage, Settings};
 use crate::index::candidates::Candidate;
 use crate::index::guesses::{self, Wanted};
-use crate::index::terms::Term;
+use crate::index::terms::{PARTS, Term};
 use crate::index::{Collection, ContentHash, Error, Finish, Region, Result, Summary};
 use crate::semantic::Identity;
 use crate::text::{Locator, Span, Text, TokenSpan};
+
+/// A guess with less trust is not looked up: most of them are common words, and few come true.
+const LEAST_TRUST: f32 = 0.15;
+
+/// What a sound's vote counts for beside a stem's, since the guesses of a topic come true together.
+const SOUND_BOOST: f32 = 3.0;
+
+/// Trust is raised to this power for a vote, so that a word's best guess counts well above the rest.
+const SHARPENING: f32 = 1.5;
 
 /// A seed with this score is always shown to the model.
 const STRONG_SEED: f32 = 30.0;
@@ -129,11 +138,16 @@ pub(super) fn add_passages(
 }
 
 fn wanted(guess: &Guess) -> Option<Wanted> {
-    let term = match guess.key {
-        Key::Stem(stem) => Term::of_stem(stem, guess.rarity)?,
-        Key::Sound(sound) => Term::of_sound(sound),
-    };
-    Some(Wanted { term, trust: guess.trust })
+    let mut terms = [Term(0); PARTS];
+    for (part, term) in terms.iter_mut().enumerate() {
+        *term = match guess.key {
+            Key::Stem(stem) => Term::of_stem(stem, guess.rarity, part)?,
+            Key::Sound(sound) => Term::of_sound(sound, part),
+        };
+    }
+    let boost = if matches!(guess.key, Key::Sound(_)) { SOUND_BOOST } else { 1.0 };
+    (guess.trust >= LEAST_TRUST)
+        .then(|| Wanted { terms, trust: boost * guess.trust.powf(SHARPENING) })
 }
 
 fn drop_outrivalled(seeds: &mut [Vec<Seed>], tokens: usize) {

@@ -66,10 +66,10 @@ impl Content {
     }
 
     /// Adds the terms that only a semantic index has.
-    pub fn add_sounds(&mut self) {
+    pub fn add_semantic_terms(&mut self) {
         for chunk in &mut self.chunks {
             let text = Text::new(&chunk.stored.text);
-            terms::add_sounds(&mut chunk.terms, &text, text.tokens());
+            terms::add_semantic(&mut chunk.terms, &text, text.tokens());
         }
     }
 }

@@ -37,7 +37,7 @@ impl<'a> Memory<'a> {
             let mut chunks = terms::chunks(text);
             for chunk in &mut chunks {
                 let tokens = &text.tokens()[text.tokens_within(chunk.bytes).range()];
-                terms::add_sounds(&mut chunk.terms, text, tokens);
+                terms::add_semantic(&mut chunk.terms, text, tokens);
             }
             chunks
         })

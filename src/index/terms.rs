@@ -21,6 +21,13 @@ const SKELETON_SAMPLING: u64 = 4;
 /// The commonest stem that is a term by itself: about one word in 8,000.
 const RARE: Rarity = Rarity(36);
 
+/// The commonest stem that a semantic index has a term for: about one word in 1,000.
+const GUESSABLE: Rarity = Rarity(28);
+
+/// A semantic index says in which of up to this many parts of a chunk a word is, since a whole
+/// chunk holds too many guesses by chance. More tells chunks apart, fewer saves look-ups.
+pub(crate) const PARTS: usize = 4;
+
 /// The hash of a [`Clue`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(pub u64);
@@ -33,19 +40,19 @@ impl Term {
         Self::hash(clue as u64, bytes)
     }
 
-    /// The term of a stem, if it is rare enough to have one.
-    pub(crate) fn of_stem(stem: Stem, rarity: Rarity) -> Option<Self> {
-        (rarity >= RARE).then(|| Self::of(Clue::RareStem, &stem.0.to_le_bytes()))
-    }
-
     /// The term of the chunks that are mostly in `language`.
     pub(crate) fn of_language(language: Language) -> Self {
         Self::hash(u64::MAX, &[language as u8])
     }
 
-    /// The term of a sound, which only a semantic index stores.
-    pub(crate) fn of_sound(sound: Sound) -> Self {
-        Self::hash(u64::MAX - 1, &sound.0)
+    /// A semantic index's term for a stem in one part of a chunk, if the stem is rare enough.
+    pub(crate) fn of_stem(stem: Stem, rarity: Rarity, part: usize) -> Option<Self> {
+        (rarity >= GUESSABLE).then(|| Self::hash(1 << 32 | part as u64, &stem.0.to_le_bytes()))
+    }
+
+    /// Likewise for a sound.
+    pub(crate) fn of_sound(sound: Sound, part: usize) -> Self {
+        Self::hash(2 << 32 | part as u64, &sound.0)
     }
 
     fn hash(seed: u64, bytes: &[u8]) -> Self {
@@ -106,11 +113,15 @@ pub fn chunks(text: &Text) -> Vec<Chunk> {
     (0..count).map(chunk).collect()
 }
 
-/// Adds to a chunk's terms what a semantic index has besides: the sounds of its `tokens`.
-pub(crate) fn add_sounds(terms: &mut Vec<Term>, text: &Text, tokens: &[Token]) {
-    let sounds = tokens.iter().flat_map(|token| Sound::of(text.spelling(token), &token.word));
-    terms.extend(sounds.map(Term::of_sound));
-    terms.sort();
+/// Adds to a chunk's terms what a semantic index has besides: the stems and sounds in each part.
+pub(crate) fn add_semantic(terms: &mut Vec<Term>, text: &Text, tokens: &[Token]) {
+    let parts = ((tokens.len() * PARTS + CHUNK_TOKENS / 2) / CHUNK_TOKENS).clamp(1, PARTS);
+    for (position, token) in tokens.iter().enumerate().filter(|(_, token)| !token.word.is_stop) {
+        let (part, word) = (position * parts / tokens.len(), &token.word);
+        terms.extend(Term::of_stem(word.stem, word.rarity, part));
+        terms.extend(Sound::of(text.spelling(token), word).map(|it| Term::of_sound(it, part)));
+    }
+    terms.sort_unstable();
     terms.dedup();
 }
 
