@@ -16,7 +16,7 @@ use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::semantic::Model;
 use crate::text::{Text, TokenSpan};
-use beads::Beads;
+use beads::{Alignment, Beads};
 use seeds::Source;
 use side::Side;
 
@@ -26,6 +26,14 @@ const LEAST_WITHIN: f32 = 0.55;
 
 /// Added to those for each sentence, so that a long run of faint likenesses does not add up.
 const LEAST_A_SENTENCE: f32 = 0.05;
+
+/// Long sentences on one topic are as close as a translation's, but fewer of their words
+/// correspond. A translation gains or loses merit for each nat of evidence beside this much a word.
+const USUAL_EVIDENCE: f32 = 0.4;
+const MERIT_A_NAT: f32 = 0.03;
+
+/// The most that it gains so. One sentence gains nothing, since anyone may state the same fact.
+const MOST_GAIN: f32 = 0.3;
 
 /// The share of a span that known passages must hold for the model to have nothing to add.
 const EXPLAINED: f32 = 0.9;
@@ -70,7 +78,7 @@ impl<'a> SentenceAligner<'a> {
             let is_across =
                 self.ours.language(found.here.clone()) != source.side.language(found.there.clone());
             let (kind, least) = match is_across {
-                true => (Kind::Translation, LEAST_ACROSS),
+                true => (Kind::Translation, LEAST_ACROSS - self.gain_by_words(&found, &source)),
                 false => (Kind::Paraphrase, LEAST_WITHIN),
             };
             let least = least + LEAST_A_SENTENCE * found.here.len() as f32;
@@ -81,6 +89,18 @@ impl<'a> SentenceAligner<'a> {
             }
         }
         passages
+    }
+
+    fn gain_by_words(&self, found: &Alignment, source: &Source) -> f32 {
+        let best = |number| {
+            let evidence = source.evidence(&self.ours, &self.probe, number).into_iter();
+            evidence.filter(|(at, _)| found.there.contains(at)).fold(0.0, |best, it| it.1.max(best))
+        };
+        let evidence: f32 = found.here.clone().map(best).sum();
+        let words =
+            self.ours.span(found.here.clone()).len() + source.side.span(found.there.clone()).len();
+        let most = if found.here.len() > 1 { MOST_GAIN } else { 0.0 };
+        most.min(MERIT_A_NAT * (evidence - USUAL_EVIDENCE * words as f32))
     }
 
     /// Adds what the model finds in `source` to the passages that were found without it.
