@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::index::{ContentHash, Region, Result};
 
 /// Bytes in each of the cache's two halves: more saves analysis in a batch, fewer saves memory.
-const HALF_BYTES: usize = 40 << 20;
+const HALF_BYTES: usize = 64 << 20;
 
 type Key = (ContentHash, Range<u32>);
 

@@ -69,6 +69,23 @@ fn a_reader_uses_sled_unless_a_writer_wants_it() {
 }
 
 #[test]
+fn a_large_sled_store_is_opened_only_after_many_rows() {
+    let text = "One sentence here. And a second one.";
+    let (folder, storage) = index_of(vec![vec![content(text)]], &[]);
+    let files = walkdir::WalkDir::new(folder.path()).into_iter().flatten();
+    let db = files.map(|file| file.into_path()).find(|path| path.ends_with("sled/db")).unwrap();
+    std::fs::File::options().write(true).open(db).unwrap().set_len(16 << 20).unwrap();
+    let view = storage.view().unwrap();
+    let is_stored = || view.stored_sentences(ContentHash::of(text), 0..1).is_some();
+    assert!(!(0..2_000).any(|_| is_stored()));
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !is_stored() {
+        assert!(Instant::now() < deadline);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
 fn hits_are_exact_in_crowded_buckets_and_caps_count_live_chunks() {
     let mut random = fastrand::Rng::with_seed(3);
     let all: Vec<_> = (0..3)

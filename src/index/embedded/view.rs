@@ -15,7 +15,7 @@ use super::look_ups::{LookUps, holder_of};
 use super::record::{Payload, Record};
 use super::schema::{self, FIELDS};
 use super::segment::{Segment, damaged_files, read_error};
-use super::tables::{Key, TableReader};
+use super::tables::TableReader;
 use crate::index::content::StoredChunk;
 use crate::index::storage::Entries;
 use crate::index::terms::Term;
@@ -211,11 +211,11 @@ impl View for EmbeddedView {
     }
 
     fn stored_import(&self, lexicon: &ImportedLexicon) -> Option<Table> {
-        self.tables.table(&Key::import(lexicon.hash))
+        self.tables.import(lexicon.hash)
     }
 
     fn stored_builtin(&self, table: &Table) -> Option<Table> {
-        self.tables.table(&Key::builtin(table))
+        self.tables.builtin(table)
     }
 }
 

@@ -2,6 +2,8 @@
 //! never waits for its lock, and lets go when idle or when a writer starts.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,10 +24,16 @@ const POLL: Duration = Duration::from_millis(20);
 /// How long the store is held after its last use, and left alone after it proved busy.
 const REST: Duration = Duration::from_secs(2);
 
+/// Opening takes time in proportion to the store's size. One that is larger than this is left shut
+/// for the first rows that are cheap to derive, which are all that one query needs.
+const LARGE_BYTES: u64 = 12 << 20;
+const ROWS_BEFORE_LARGE: usize = 2_000;
+
 pub struct TableReader(Arc<Shared>);
 
 struct Shared {
     generation: Generation,
+    rows_to_derive: AtomicUsize,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -40,11 +48,22 @@ enum State {
 impl TableReader {
     pub fn new(generation: &Generation) -> Self {
         let state = Mutex::new(State::Closed { until: Instant::now() });
-        Self(Arc::new(Shared { generation: generation.clone(), state, changed: Condvar::new() }))
+        let is_large =
+            generation.sled().join("db").metadata().is_ok_and(|db| db.len() > LARGE_BYTES);
+        let rows_to_derive = AtomicUsize::new(if is_large { ROWS_BEFORE_LARGE } else { 0 });
+        let generation = generation.clone();
+        Self(Arc::new(Shared { generation, rows_to_derive, state, changed: Condvar::new() }))
+    }
+
+    /// Starts to open the store, if a query would read from it.
+    pub fn warm(&self) {
+        if self.0.rows_to_derive.load(Relaxed) == 0 {
+            self.open();
+        }
     }
 
     /// Starts to open the store, unless it is open or was lately busy.
-    pub fn warm(&self) {
+    fn open(&self) {
         let mut state = self.0.state();
         let now = Instant::now();
         if matches!(*state, State::Closed { until } if until <= now) {
@@ -60,7 +79,7 @@ impl TableReader {
     }
 
     pub fn sentences(&self, content: ContentHash, chunks: Range<u32>) -> Option<Vec<u32>> {
-        let (store, key) = (self.store()?, Key::sentences(content));
+        let (store, key) = (self.store_if_worthwhile()?, Key::sentences(content));
         let mut sentences = Vec::new();
         for row in chunks.start / CHUNKS_IN_ROW..chunks.end.div_ceil(CHUNKS_IN_ROW) {
             let row = store.get(&key.row(row))?;
@@ -70,12 +89,22 @@ impl TableReader {
         Some(Sentences::starts(sentences.get(skipped..skipped + chunks.len())?))
     }
 
-    pub fn table(&self, key: &Key) -> Option<Table> {
-        self.store()?.table(key)
+    pub fn builtin(&self, table: &Table) -> Option<Table> {
+        self.store_if_worthwhile()?.table(&Key::builtin(table))
+    }
+
+    /// An import is slow to parse, so any store is opened for it.
+    pub fn import(&self, copy: ContentHash) -> Option<Table> {
+        self.store()?.table(&Key::import(copy))
+    }
+
+    fn store_if_worthwhile(&self) -> Option<Arc<Store>> {
+        let left = self.0.rows_to_derive.try_update(Relaxed, Relaxed, |rows| rows.checked_sub(1));
+        left.is_err().then(|| self.store())?
     }
 
     fn store(&self) -> Option<Arc<Store>> {
-        self.warm();
+        self.open();
         let mut state = self.0.state();
         while let State::Opening { since } = *state {
             state = self.0.wait(state, LONGEST_OPEN.checked_sub(since.elapsed())?);
