@@ -28,8 +28,10 @@ const SKIP_COST: f32 = 1.5;
 /// How many sentences ahead, on either side, a run may continue.
 const REACH: usize = 3;
 
-/// The least score of a seed: lower finds more, higher runs the model less.
-const WEAKEST: f32 = 14.0;
+/// The least score of a seed within a language, where a deep rewrite keeps few words, and across
+/// two. Lower finds more, higher runs the model less.
+const WEAKEST_WITHIN: f32 = 10.0;
+const WEAKEST_ACROSS: f32 = 14.0;
 
 /// A pair of sentences by number: the suspicious one, then the source's.
 pub(super) type Cell = (usize, usize);
@@ -109,7 +111,7 @@ impl<'a> Source<'a> {
                 }
             }
         }
-        let ends = links.iter().filter(|(_, link)| link.total >= WEAKEST);
+        let ends = links.iter().filter(|(_, link)| link.total >= WEAKEST_WITHIN);
         let mut ends: Vec<_> = ends.map(|(&cell, link)| (link.total, cell)).collect();
         ends.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
@@ -119,7 +121,8 @@ impl<'a> Source<'a> {
             let mut cells: Vec<_> = run.take_while(|cell| !is_taken[cell.0]).collect();
             let Some(&first) = cells.last() else { continue };
             let score = total - links[&first].total + links[&first].own;
-            if score >= WEAKEST {
+            let is_across = ours.language(end.0..end.0 + 1) != self.side.language(end.1..end.1 + 1);
+            if score >= if is_across { WEAKEST_ACROSS } else { WEAKEST_WITHIN } {
                 is_taken[first.0..=end.0].fill(true);
                 cells.sort_by(|a, b| links[b].own.total_cmp(&links[a].own));
                 seeds.push(Seed { here: ours.span(first.0..end.0 + 1), score, cells });
