@@ -36,13 +36,16 @@ pub struct Region {
 #[derive(Clone, Debug, Default)]
 pub struct Hits {
     addresses: Vec<Address>,
-    terms: Vec<Option<Range<usize>>>,
+    /// For each term, where its addresses end, and whether it is within the cap.
+    terms: Vec<(u32, bool)>,
 }
 
 impl Hits {
     /// The chunks of the batch's `index`th term, or `None` if there are more than the cap.
     pub fn get(&self, index: usize) -> Option<&[Address]> {
-        self.terms[index].clone().map(|range| &self.addresses[range])
+        let start = index.checked_sub(1).map_or(0, |before| self.terms[before].0);
+        let (end, is_within_cap) = self.terms[index];
+        is_within_cap.then(|| &self.addresses[start as usize..end as usize])
     }
 
     /// [`Hits::get`] for each term in turn.
@@ -58,22 +61,26 @@ impl Hits {
             self.addresses.truncate(start);
             self.push_over_cap();
         } else {
-            self.terms.push(Some(start..self.addresses.len()));
+            self.terms.push((self.end(), true));
         }
     }
 
     /// The hits of this batch of terms, then those of the next.
     pub fn followed_by(mut self, next: Self) -> Self {
-        let shift = self.addresses.len();
-        let shifted = |range: Range<usize>| range.start + shift..range.end + shift;
-        self.terms.extend(next.terms.into_iter().map(|range| range.map(shifted)));
-        self.addresses.extend(next.addresses);
+        next.iter().for_each(|chunks| match chunks {
+            Some(chunks) => self.push(chunks.iter().copied(), usize::MAX),
+            None => self.push_over_cap(),
+        });
         self
     }
 
     /// Records that the next term is in more chunks than the cap.
     pub fn push_over_cap(&mut self) {
-        self.terms.push(None);
+        self.terms.push((self.end(), false));
+    }
+
+    fn end(&self) -> u32 {
+        self.addresses.len().try_into().expect("a batch has under 32 GB of addresses")
     }
 }
 

@@ -7,6 +7,8 @@ use super::{Address, Hits};
 
 const CHUNK_BITS: u32 = u64::BITS - Term::BITS;
 
+const TERMS_AT_ONCE: usize = 256;
+
 /// A term, and the number of a chunk that holds it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Posting(u64);
@@ -49,7 +51,18 @@ impl TermTable {
 
     /// What [`Postings::hits`](super::Postings::hits) gives, with the `address` of each chunk.
     pub fn hits(&self, terms: &[Term], cap: usize, address: impl Fn(u32) -> Address) -> Hits {
-        // Each step has a loop of its own, so that its reads wait for memory together.
+        let mut hits = Hits::default();
+        for postings in terms.chunks(TERMS_AT_ONCE).flat_map(|terms| self.postings_of(terms)) {
+            match postings.len() > cap {
+                true => hits.push_over_cap(),
+                false => hits.push(postings.iter().map(|held| address(held.chunk())), cap),
+            }
+        }
+        hits
+    }
+
+    /// Each step has a loop of its own, so that its reads wait for memory together.
+    fn postings_of(&self, terms: &[Term]) -> Vec<&[Posting]> {
         let near = |term: &Term| {
             let bucket = (term.0 >> self.shift) as usize;
             &self.postings[self.starts[bucket]..self.starts[bucket + 1]]
@@ -59,13 +72,6 @@ impl TermTable {
             let start = near.partition_point(|held| held.term() < term);
             *near = &near[start..near.partition_point(|held| held.term() <= term)];
         }
-        let mut hits = Hits::default();
-        for postings in found {
-            match postings.len() > cap {
-                true => hits.push_over_cap(),
-                false => hits.push(postings.iter().map(|held| address(held.chunk())), cap),
-            }
-        }
-        hits
+        found
     }
 }

@@ -127,16 +127,18 @@ pub(crate) fn add_semantic(terms: &mut Vec<Term>, text: &Text, tokens: &[Token])
 
 /// Every term of `tokens`: one [`Clue`] after another, each in order of position.
 pub fn occurrences(tokens: &[Token]) -> Vec<Occurrence> {
-    let (stop_words, content_words): (Vec<_>, Vec<_>) = (0..)
-        .zip(tokens)
-        .map(|(position, token)| (position, token.word))
-        .partition(|(_, word)| word.is_stop);
+    let stops = tokens.iter().filter(|token| token.word.is_stop).count();
+    let mut words = [tokens.len() - stops, stops].map(Vec::with_capacity);
+    for (position, token) in (0u32..).zip(tokens) {
+        words[usize::from(token.word.is_stop)].push((position, token.word.stem, token.word.rarity));
+    }
+    let [content_words, stop_words] = words;
     let mut found = Vec::with_capacity(tokens.len());
     let occurrence =
         |clue, position, bytes: &[u8]| Occurrence { term: Term::of(clue, bytes), position, clue };
 
     found.extend(content_words.array_windows().map(|run: &[_; 3]| {
-        let [a, b, c] = run.map(|(_, word)| word.stem.0);
+        let [a, b, c] = run.map(|(_, stem, _)| stem.0);
         let (least, most) = (a.min(b).min(c), a.max(b).max(c));
         let stems = [least, a ^ b ^ c ^ least ^ most, most];
         occurrence(Clue::Shingle, run[0].0, stems.map(u32::to_le_bytes).as_flattened())
@@ -145,16 +147,16 @@ pub fn occurrences(tokens: &[Token]) -> Vec<Occurrence> {
     let skeletons = stop_words.array_windows().map(|run: &[_; SKELETON_WORDS + 1]| {
         let bones: [_; SKELETON_WORDS] = std::array::from_fn(|at| {
             let gap = (run[at + 1].0 - run[at].0 - 1).min(2);
-            (run[at].1.stem.0 ^ gap).to_le_bytes()
+            (run[at].1.0 ^ gap).to_le_bytes()
         });
         occurrence(Clue::Skeleton, run[0].0, bones.as_flattened())
     });
     found.extend(skeletons.filter(|skeleton| skeleton.term.0.is_multiple_of(SKELETON_SAMPLING)));
 
-    let rare = content_words.iter().filter(|(_, word)| word.rarity >= RARE);
+    let rare = content_words.iter().filter(|&&(_, _, rarity)| rarity >= RARE);
     found.extend(
-        rare.map(|&(position, word)| {
-            occurrence(Clue::RareStem, position, &word.stem.0.to_le_bytes())
+        rare.map(|&(position, stem, _)| {
+            occurrence(Clue::RareStem, position, &stem.0.to_le_bytes())
         }),
     );
     found

@@ -158,6 +158,7 @@ impl<'a> Lookup<'a> {
             }
             distinct.push(of_one_term[0].0);
         }
+        drop(by_term);
         Ok(Self { occurrences, terms, hits: postings.hits(&distinct, cap)? })
     }
 
@@ -182,11 +183,11 @@ impl<'a> Lookup<'a> {
     /// A few shingles from every stretch in which all are over the cap, so that no rarer evidence
     /// can lead to its sources.
     fn common_runs(&self) -> Vec<Occurrence> {
-        let numbers: Vec<usize> = (0..self.occurrences.len()).collect();
-        let is_common = |number: usize| {
+        let is_common = |&number: &usize| {
             self.occurrences[number].clue == Clue::Shingle && self.chunks(number).is_none()
         };
-        let runs = numbers.chunk_by(|&a, &b| is_common(a) && is_common(b));
+        let numbers: Vec<usize> = (0..self.occurrences.len()).filter(is_common).collect();
+        let runs = numbers.chunk_by(|&a, &b| a + 1 == b);
         let stretches = runs.flat_map(|run| run.chunks(STRIDE as usize / 2));
         let samples = stretches.filter_map(|stretch| stretch.get(..COMMON_RUN));
         samples.flatten().map(|&number| self.occurrences[number]).collect()
