@@ -7,7 +7,7 @@ mod targets;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
-use std::{env, fs};
+use std::{env, fs, panic};
 
 use targets::{PIECES, Target, targets};
 
@@ -24,4 +24,21 @@ fn write_samples() {
     fs::write(corpus.join("pieces"), PIECES).unwrap();
 }
 
-libfuzzer_sys::fuzz_target!(init: write_samples(), |bytes: &[u8]| (TARGET.run)(bytes));
+/// libFuzzer stops at any panic, but the PDF reader catches pdf_oxide's. One that it misses still
+/// fails the target's own assertion.
+fn allow_caught_panics() {
+    let stop = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|at| at.file().contains("pdf_oxide")) {
+            stop(panic);
+        }
+    }));
+}
+
+libfuzzer_sys::fuzz_target!(
+    init: {
+        write_samples();
+        allow_caught_panics();
+    },
+    |bytes: &[u8]| (TARGET.run)(bytes)
+);
