@@ -2,12 +2,13 @@
 //!
 //! Each suspicious word gets guesses at what it was in the source (`probe`). Runs of sentences in
 //! which the guesses come true are `seeds`. Only around those does the model run, to string
-//! sentences into `beads`. Text on the same topic has some close sentences, but not a run of them.
+//! sentences into `beads`. The `verdict` tells a run of those from text on the same topic.
 
 mod beads;
 mod probe;
 mod seeds;
 mod side;
+mod verdict;
 
 pub(crate) use probe::{Guess, Key, Probe};
 pub(crate) use seeds::Seed;
@@ -16,30 +17,19 @@ use super::{Kind, Passage};
 use crate::lexicon::Lexicon;
 use crate::semantic::Model;
 use crate::text::{Text, TokenSpan};
-use beads::{Alignment, Beads};
+use beads::Beads;
 use seeds::Source;
 use side::Side;
-
-/// The least merit of a translation, and of a rewrite: higher accuses less, lower finds more.
-const LEAST_ACROSS: f32 = 0.7;
-const LEAST_WITHIN: f32 = 0.55;
-
-/// Added to those for each sentence, so that a long run of faint likenesses does not add up.
-const LEAST_A_SENTENCE: f32 = 0.05;
-
-/// Long sentences on one topic are as close as a translation's, but fewer of their words
-/// correspond. A translation gains or loses merit for each nat of evidence beside this much a word.
-const USUAL_EVIDENCE: f32 = 0.4;
-const MERIT_A_NAT: f32 = 0.03;
-
-/// The most that it gains so. One sentence gains nothing, since anyone may state the same fact.
-const MOST_GAIN: f32 = 0.3;
 
 /// The share of a span that known passages must hold for the model to have nothing to add.
 const EXPLAINED: f32 = 0.9;
 
 /// A known passage is joined only if its source side is within this many tokens of the new one's.
 const NEAR: u32 = 40;
+
+/// A known passage with this score ends where its words stop matching. A rewrite that goes on from
+/// there has most likely taken in honest sentences on the same topic.
+const FIRM: f32 = 0.4;
 
 /// A suspicious text, made ready to be aligned with any number of sources.
 pub(crate) struct SentenceAligner<'a> {
@@ -75,32 +65,14 @@ impl<'a> SentenceAligner<'a> {
         for seed in seeds {
             let found = (!explains(&known, seed.here)).then(|| beads.align(seed)).flatten();
             let Some(found) = found else { continue };
-            let is_across =
-                self.ours.language(found.here.clone()) != source.side.language(found.there.clone());
-            let (kind, least) = match is_across {
-                true => (Kind::Translation, LEAST_ACROSS - self.gain_by_words(&found, &source)),
-                false => (Kind::Paraphrase, LEAST_WITHIN),
-            };
-            let least = least + LEAST_A_SENTENCE * found.here.len() as f32;
+            let Some(kind) = beads.verdict(&found) else { continue };
             let (here, there) = (self.ours.span(found.here), source.side.span(found.there));
-            if found.merit >= least && here.len() >= self.min_words && !explains(&known, here) {
+            if here.len() >= self.min_words && !explains(&known, here) {
                 known.push(here);
                 passages.push(Passage { here, there, score: found.cosine.clamp(0.0, 1.0), kind });
             }
         }
         passages
-    }
-
-    fn gain_by_words(&self, found: &Alignment, source: &Source) -> f32 {
-        let best = |number| {
-            let evidence = source.evidence(&self.ours, &self.probe, number).into_iter();
-            evidence.filter(|(at, _)| found.there.contains(at)).fold(0.0, |best, it| it.1.max(best))
-        };
-        let evidence: f32 = found.here.clone().map(best).sum();
-        let words =
-            self.ours.span(found.here.clone()).len() + source.side.span(found.there.clone()).len();
-        let most = if found.here.len() > 1 { MOST_GAIN } else { 0.0 };
-        most.min(MERIT_A_NAT * (evidence - USUAL_EVIDENCE * words as f32))
     }
 
     /// Adds what the model finds in `source` to the passages that were found without it.
@@ -119,11 +91,17 @@ impl<'a> SentenceAligner<'a> {
 }
 
 /// One passage in place of `new` and the known ones that it overlaps, so that none of those is
-/// lost or split. There is none if they disagree on where the words came from.
+/// lost or split. There is none if they disagree on where the words came from, or if a rewrite
+/// would take the place of a firm match.
 pub(crate) fn join(new: Passage, known: impl IntoIterator<Item = Passage>) -> Option<Passage> {
     known.into_iter().try_fold(new, |joined, old| {
         let (here, there) = (joined.here.hull(old.here), joined.there.hull(old.there));
-        (old.there.distance(new.there) <= NEAR).then_some(Passage { here, there, ..new })
+        let is_settled = new.kind == Kind::Paraphrase && old.score >= FIRM;
+        (old.there.distance(new.there) <= NEAR && !is_settled).then_some(Passage {
+            here,
+            there,
+            ..new
+        })
     })
 }
 
@@ -141,12 +119,14 @@ mod tests {
         let passage = |[here, there]: [[u32; 2]; 2]| Passage {
             here: TokenSpan::new(here[0], here[1]),
             there: TokenSpan::new(there[0], there[1]),
-            score: 0.5,
+            score: 0.3,
             kind: Kind::Paraphrase,
         };
         let new = passage([[10, 60], [110, 160]]);
         let joined = join(new, [passage([[5, 30], [100, 130]])]);
         assert_eq!(joined, Some(passage([[5, 60], [100, 160]])));
         assert_eq!(join(new, [passage([[5, 30], [400, 430]])]), None);
+        let copy = Passage { score: 1.0, kind: Kind::Verbatim, ..passage([[5, 30], [100, 130]]) };
+        assert_eq!(join(new, [copy]), None);
     }
 }
