@@ -16,6 +16,9 @@ const STRONG_VOTE: f32 = 45.0;
 const WEAK_LEADS: usize = 2;
 const WORDS_A_WEAK_LEAD: usize = 1000;
 
+/// The members share this many more, so a class of ordinary size follows up nearly all of them.
+const SHARED_WEAK_LEADS: usize = 2000;
+
 #[derive(Default)]
 pub(super) struct Leads {
     /// Positions among the texts, perhaps with the text's own.
@@ -51,7 +54,8 @@ impl Checker {
             found.list.chunk_by(|a, b| a.content == b.content).map(|c| &c[0]).collect();
         best.sort_by(|a, b| b.score.total_cmp(&a.score));
         let strong = best.partition_point(|candidate| candidate.score >= STRONG_VOTE);
-        best.truncate(strong + WEAK_LEADS + text.tokens().len() / WORDS_A_WEAK_LEAD);
+        let weak = WEAK_LEADS + text.tokens().len() / WORDS_A_WEAK_LEAD;
+        best.truncate(strong + weak + SHARED_WEAK_LEADS / texts.len());
         if !best.is_empty() {
             let detector = Detector::new(text, lexicon, &self.settings);
             let holders = best.iter().map(|candidate| memory.members(candidate.content));
