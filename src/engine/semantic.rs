@@ -159,7 +159,8 @@ fn drop_outrivalled(seeds: &mut [Vec<Seed>], tokens: usize) {
     for (at, seed) in all {
         let rivals = &mut rivals[seed.here.range()];
         // Equal scores stand or fall together: they are most likely copies of one source.
-        let is_open = |scores: &&Vec<f32>| scores.get(RIVALS - 1).is_none_or(|&s| s == seed.score);
+        let most = if seed.is_faint { 1 } else { RIVALS };
+        let is_open = |scores: &&Vec<f32>| scores.get(most - 1).is_none_or(|&s| s == seed.score);
         if seed.score >= STRONG_SEED || rivals.iter().filter(is_open).count() * 2 > rivals.len() {
             rivals.iter_mut().filter(|s| s.len() < RIVALS).for_each(|s| s.push(seed.score));
             seeds[at].push(seed);

@@ -28,10 +28,13 @@ const SKIP_COST: f32 = 1.5;
 /// How many sentences ahead, on either side, a run may continue.
 const REACH: usize = 3;
 
-/// The least score of a seed within a language, where a deep rewrite keeps few words, and across
-/// two. Lower finds more, higher runs the model less.
+/// The least score of a seed across languages, where a passage without names gives little, and
+/// within one. Lower finds more, higher runs the model less.
+const WEAKEST_ACROSS: f32 = 4.0;
 const WEAKEST_WITHIN: f32 = 10.0;
-const WEAKEST_ACROSS: f32 = 14.0;
+
+/// Across languages, most seeds below this score are chance.
+const FAINT_ACROSS: f32 = 14.0;
 
 /// A pair of sentences by number: the suspicious one, then the source's.
 pub(super) type Cell = (usize, usize);
@@ -43,6 +46,8 @@ pub(crate) struct Seed {
     pub here: TokenSpan,
     /// The evidence for it, in nats.
     pub score: f32,
+    /// Whether it is worth the model's time only if its words have no better seed.
+    pub is_faint: bool,
     /// Its pairs of sentences, best first.
     pub(super) cells: Vec<Cell>,
 }
@@ -111,7 +116,7 @@ impl<'a> Source<'a> {
                 }
             }
         }
-        let ends = links.iter().filter(|(_, link)| link.total >= WEAKEST_WITHIN);
+        let ends = links.iter().filter(|(_, link)| link.total >= WEAKEST_ACROSS);
         let mut ends: Vec<_> = ends.map(|(&cell, link)| (link.total, cell)).collect();
         ends.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
@@ -125,7 +130,8 @@ impl<'a> Source<'a> {
             if score >= if is_across { WEAKEST_ACROSS } else { WEAKEST_WITHIN } {
                 is_taken[first.0..=end.0].fill(true);
                 cells.sort_by(|a, b| links[b].own.total_cmp(&links[a].own));
-                seeds.push(Seed { here: ours.span(first.0..end.0 + 1), score, cells });
+                let is_faint = is_across && score < FAINT_ACROSS;
+                seeds.push(Seed { here: ours.span(first.0..end.0 + 1), score, is_faint, cells });
             }
         }
         seeds

@@ -22,11 +22,16 @@ const MERIT_A_NAT: f32 = 0.03;
 /// The most that it gains so. One sentence gains nothing, since anyone may state the same fact.
 const MOST_GAIN: f32 = 0.3;
 
-/// A rewrite keeps few words, so it needs this merit for each word of its two sides instead.
-const LEAST_A_WORD: f32 = 0.005;
+/// What a passage needs if few of its words correspond, as in any rewrite or an everyday translation.
+struct Bar {
+    /// Merit for each word of its two sides.
+    a_word: f32,
+    /// How much closer its paired sentences are than its other pairs, which only share the topic.
+    contrast: f32,
+}
 
-/// Its paired sentences must also be this much closer than its other pairs, which share the topic.
-const LEAST_CONTRAST: f32 = 0.28;
+const BAR_ACROSS: Bar = Bar { a_word: 0.006, contrast: 0.33 };
+const BAR_WITHIN: Bar = Bar { a_word: 0.005, contrast: 0.28 };
 
 /// Sentences of each side from which that is judged.
 const CONTRASTED: usize = 12;
@@ -37,15 +42,20 @@ impl Beads<'_> {
         let (here, there, theirs) = (found.here.clone(), found.there.clone(), &self.source.side);
         let merit = found.merit - LEAST_A_SENTENCE * here.len() as f32;
         let words = (self.ours.span(here.clone()).len() + theirs.span(there.clone()).len()) as f32;
-        if self.ours.language(here.clone()) != theirs.language(there) {
-            let gain = MERIT_A_NAT * (self.word_evidence(found) - USUAL_EVIDENCE * words);
-            let gain = gain.min(if here.len() > 1 { MOST_GAIN } else { 0.0 });
-            return (merit + gain >= LEAST_ACROSS).then_some(Kind::Translation);
+        let clears = |bar: Bar| {
+            found.merit >= bar.a_word * words
+                && self
+                    .topic_cosine(found)
+                    .is_some_and(|topic| found.cosine - topic >= bar.contrast)
+        };
+        if self.ours.language(here.clone()) == theirs.language(there) {
+            return (merit >= LEAST_WITHIN && clears(BAR_WITHIN)).then_some(Kind::Paraphrase);
         }
-        let is_rewrite = merit >= LEAST_WITHIN
-            && found.merit >= LEAST_A_WORD * words
-            && self.topic_cosine(found).is_some_and(|topic| found.cosine - topic >= LEAST_CONTRAST);
-        is_rewrite.then_some(Kind::Paraphrase)
+        let gain = MERIT_A_NAT * (self.word_evidence(found) - USUAL_EVIDENCE * words);
+        let gain = gain.min(if here.len() > 1 { MOST_GAIN } else { 0.0 });
+        let is_translation =
+            merit + gain >= LEAST_ACROSS || merit >= LEAST_ACROSS && clears(BAR_ACROSS);
+        is_translation.then_some(Kind::Translation)
     }
 
     /// The evidence of each of our sentences for its best partner, in nats.
